@@ -1,0 +1,27 @@
+"""Cluster samples on what several views of them have in common."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from coufc.errors import InputError
+    from coufc.methods import load
+    from coufc.models.coufc import CoUFC
+    from coufc.models.stable import StableCoUFC
+
+__version__ = "0.1.0"
+__all__ = ["CoUFC", "InputError", "StableCoUFC", "load"]
+
+_HOMES = {
+    "CoUFC": "coufc.models.coufc",
+    "InputError": "coufc.errors",
+    "StableCoUFC": "coufc.models.stable",
+    "load": "coufc.methods",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Importing on first use keeps `coufc --help` and the Snakefile quick.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'coufc' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

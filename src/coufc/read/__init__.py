@@ -1,0 +1,1 @@
+"""Read: files and arrays become one aligned data set."""
