@@ -1,0 +1,1 @@
+"""Figures: stored results become plots."""

@@ -1,0 +1,69 @@
+"""The look that all figures share, and saving them so that two runs give the same bytes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from coufc.atomic import atomic_path
+
+PANEL_SIZE = (3.6, 2.9)  # inches; two panels fill the text width of a journal page
+
+# Okabe and Ito's colours, which readers with colour blindness can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#000000")
+GREY = "#666666"
+
+_SETTINGS: dict[Any, Any] = {
+    "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": "medium",
+    "font.size": 8.5,
+    "legend.fontsize": "small",
+    "legend.frameon": False,
+    "pdf.fonttype": 42,  # journals refuse the default Type 3 fonts
+    "svg.hashsalt": "coufc",
+}
+_WITHOUT_DATE: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Draw and save inside this, and the user's matplotlibrc changes nothing."""
+    with matplotlib.style.context(["default", _SETTINGS]):
+        yield
+
+
+def new_figure(
+    rows: int = 1, columns: int = 1, panel_size: tuple[float, float] = PANEL_SIZE
+) -> tuple[Figure, list[Axes]]:
+    """Make a figure and its panels, row by row, with no window and no pyplot state."""
+    width, height = panel_size
+    figure = Figure(figsize=(width * columns, height * rows), layout="constrained")
+    return figure, list(figure.subplots(rows, columns, squeeze=False).flat)
+
+
+def given_or_new(ax: Axes | None) -> Axes:
+    """The caller's axes, or new ones that a notebook will show."""
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt
+
+    return plt.subplots(layout="constrained")[1]
+
+
+def plain(text: object) -> str:
+    """Make a user's text show as typed, where matplotlib would read `$...$` as a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def save_figure(figure: Figure, *paths: str | Path, dpi: int = 200) -> None:
+    """Write a figure to each path, whole or not at all, in the format that its suffix names."""
+    for path in map(Path, paths):
+        kind = path.suffix.removeprefix(".").lower()
+        with house_style(), atomic_path(path) as partial:
+            figure.savefig(partial, format=kind, dpi=dpi, metadata=_WITHOUT_DATE.get(kind))
