@@ -1,0 +1,1 @@
+"""Benchmarks. Every ratio compares two things measured in the same run."""

@@ -1,0 +1,1 @@
+"""Factorise: the solvers and the steps that they share."""

@@ -1,0 +1,97 @@
+"""The update steps and objective terms that the solvers share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coufc.parallel import kernel, map_pieces, row_blocks
+from coufc.read.dataset import Array
+
+_LEAST_DENOMINATOR = 1e-30
+_ROW_NORM_SMOOTHING = 1e-20
+_GRAPH_BLOCK_ROWS = 4096
+
+
+def multiply(factor: Array, numerator: Array, denominator: Array) -> None:
+    """The multiplicative step ``factor *= numerator / denominator``, in place on 2-D arrays.
+
+    Positive entries are held where their squares are still normal numbers, because
+    arithmetic on denormal ones is very slow. Zeros stay zero.
+    """
+    real = factor.dtype.type
+    floor = real(1e-18 if real is np.float32 else 1e-150)
+    _multiply(factor, numerator, denominator, real(_LEAST_DENOMINATOR), floor)
+
+
+@kernel
+def _multiply(factor: Array, top: Array, bottom: Array, least: float, floor: float) -> None:
+    for i in range(factor.shape[0]):
+        for j in range(factor.shape[1]):
+            value = factor[i, j] * top[i, j] / max(bottom[i, j], least)
+            factor[i, j] = max(value, floor) if value > 0 else value
+
+
+def row_norms(factor: Array) -> Array:
+    """Each row's length, smoothed so that it is never zero. Their sum is the l2,1 norm."""
+    return np.sqrt(np.einsum("ij,ij->i", factor, factor) + _ROW_NORM_SMOOTHING)
+
+
+def sparsity_gradient(factor: Array, weight: float) -> Array:
+    """Half the gradient of ``weight * |factor|_21``, which joins a step's denominator."""
+    return factor * (weight / 2 / row_norms(factor))[:, np.newaxis]
+
+
+def fit_value(data_norm: float, cross: Array, bases: Array, gram: Array) -> float:
+    """``|X - H A'|^2`` from ``|X|^2``, ``X'H``, ``A`` and ``H'H``, with no residual matrix."""
+    bases = bases.astype(np.float64)
+    return float(data_norm - 2 * np.vdot(cross, bases) + np.vdot(gram, bases.T @ bases))
+
+
+@dataclass(eq=False)
+class GraphTerm:
+    """The penalty ``tr(Z' (D - W) Z)`` of a symmetric sparse graph ``W``."""
+
+    weights: csr_array
+
+    def __post_init__(self) -> None:
+        self.degree: Array = np.asarray(self.weights.sum(axis=1), self.weights.dtype)
+
+    def measure(self, factor: Array, out: Array | None = None) -> tuple[Array, Array]:
+        """Return ``W Z`` and each column's penalty, from one pass over the edges.
+
+        The penalty is summed from differences: ``D Z - W Z`` loses its digits in float32
+        when ``Z`` is nearly constant.
+        """
+        factor = np.ascontiguousarray(factor)
+        pull = np.empty_like(factor) if out is None else out
+        graph = self.weights
+        parts = map_pieces(
+            lambda r: _walk_edges(
+                graph.indptr, graph.indices, graph.data, factor, pull, r.start, r.stop
+            ),
+            row_blocks(len(factor), _GRAPH_BLOCK_ROWS),
+        )
+        return pull, sum(parts[1:], parts[0])
+
+
+@kernel
+def _walk_edges(
+    starts: Array, ends: Array, weights: Array, factor: Array, pull: Array, first: int, last: int
+) -> Array:
+    width = factor.shape[1]
+    penalty = np.zeros(width)
+    total, rough = np.empty(width, factor.dtype), np.empty(width, factor.dtype)
+    for i in range(first, last):
+        for c in range(width):
+            total[c] = rough[c] = 0
+        for edge in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+            j, weight = np.uint64(ends[edge]), weights[edge]
+            for c in range(width):
+                gap = factor[i, c] - factor[j, c]
+                total[c] += weight * factor[j, c]
+                rough[c] += weight * gap * gap
+        for c in range(width):
+            pull[i, c] = total[c]
+            penalty[c] += rough[c]
+    return penalty / 2

@@ -1,0 +1,1 @@
+"""Graph: sparse nearest-neighbour graphs of the samples."""

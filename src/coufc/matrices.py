@@ -1,0 +1,58 @@
+"""Sums that read the same for dense and sparse matrices."""
+
+import numpy as np
+from scipy.sparse import issparse
+
+from coufc.read.dataset import Array, Matrix
+
+
+def stored_values(matrix: Matrix) -> Array:
+    """The array that holds a matrix's numbers, not a copy of it."""
+    return matrix.data if issparse(matrix) else matrix
+
+
+def to_dense(matrix: Matrix) -> Array:
+    return matrix.toarray() if issparse(matrix) else matrix
+
+
+def row_squares(matrix: Matrix) -> Array:
+    """Each row's squared length, in float64."""
+    if issparse(matrix):
+        return matrix.power(2) @ np.ones(matrix.shape[1])
+    return np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64)
+
+
+def column_sums(matrix: Matrix) -> Array:
+    """Each column's sum, in float64."""
+    if issparse(matrix):
+        return np.bincount(matrix.indices, matrix.data, matrix.shape[1])
+    return matrix.sum(axis=0, dtype=np.float64)
+
+
+def scale_rows(matrix: Matrix, factors: Array) -> None:
+    """Multiply each row by its factor, in place."""
+    factors = factors.astype(matrix.dtype)
+    if issparse(matrix):
+        matrix.data *= np.repeat(factors, np.diff(matrix.indptr))
+    else:
+        matrix *= factors[:, np.newaxis]
+
+
+def reciprocal(values: Array) -> Array:
+    """One over each positive value, and zero for the others."""
+    return np.divide(1.0, values, out=np.zeros(np.shape(values)), where=values > 0)
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    """A copy with rows of length one; zero rows stay zero."""
+    scaled = matrix.copy()
+    scale_rows(scaled, reciprocal(np.sqrt(row_squares(matrix))))
+    return scaled
+
+
+def total_variance(matrix: Matrix, n_present: int) -> float:
+    """The rows' mean squared distance from their centre. Absent rows must be zero."""
+    centre = column_sums(matrix) / n_present
+    mean_square = row_squares(matrix).sum() / n_present
+    variance = float(mean_square - centre @ centre)
+    return variance if variance > 1e-10 * mean_square else 0.0

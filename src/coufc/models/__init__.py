@@ -1,0 +1,1 @@
+"""Estimators: each joins the stages from normalising to clustering."""

@@ -1,0 +1,121 @@
+"""Check what users hand to an estimator."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coufc.errors import InputError
+from coufc.factorise.solution import Factors
+from coufc.read.arrays import as_dataset
+from coufc.read.dataset import Array, Dataset, Matrix
+
+
+def check_samples(dataset: Dataset, n_clusters: Any, handles_missing: bool, method: str) -> None:
+    least = 3 if n_clusters == "auto" else max(2, n_clusters)
+    if dataset.n_samples < least:
+        raise InputError(
+            f"n_clusters={n_clusters!r} needs at least {least} samples, but there are "
+            f"{dataset.n_samples}. Ask for fewer clusters, and check that samples are in rows."
+        )
+    _refuse_blank_samples(dataset)
+    if not handles_missing and not dataset.present.all():
+        v, row = np.argwhere(~dataset.present)[0]
+        raise InputError(
+            f"Sample '{dataset.samples[row]}' lacks the view '{dataset.view_names[v]}', and "
+            f"{method} needs every view of every sample. Use StableCoUFC or CoUFC, or keep only "
+            "the complete samples."
+        )
+
+
+def check_graphs(graphs: Any, data: Dataset) -> list[csr_array]:
+    n = data.n_samples
+    if not isinstance(graphs, list | tuple) or len(graphs) != len(data.views):
+        raise InputError(f"graphs must be a list of {len(data.views)} sparse matrices, one a view.")
+    checked = [csr_array(graph) for graph in graphs]
+    for name, graph in zip(data.view_names, checked, strict=True):
+        place = f"The graph of view '{name}'"
+        if graph.shape != (n, n):
+            raise InputError(f"{place} has shape {graph.shape}. It must be ({n}, {n}).")
+        if not (np.isfinite(graph.data) & (graph.data >= 0)).all():
+            raise InputError(f"{place} has negative or non-finite weights. Make them >= 0.")
+    checked = [g if g.dtype.kind == "f" else g.astype(np.float64) for g in checked]
+    for name, graph in zip(data.view_names, checked, strict=True):
+        if np.abs((graph - graph.T).data).max(initial=0) > 1e-5 * graph.data.max(initial=0):
+            raise InputError(f"The graph of view '{name}' is not symmetric. Pass W.maximum(W.T).")
+    return checked
+
+
+def check_init(init: Any, like: Factors) -> Factors:
+    """Turn the user's starting factors into ``Factors`` of the same shapes as ``like``."""
+    keys = [field.name for field in fields(Factors)]
+    if not isinstance(init, Mapping) or set(init) != set(keys):
+        raise InputError(f"init must be a dict with the keys {', '.join(keys)}.")
+    for key in keys:
+        given, needed = init[key], getattr(like, key)
+        given, needed = ([given], [needed]) if key == "shared" else (given, needed)
+        shapes, needed_shapes = [np.shape(a) for a in given], [a.shape for a in needed]
+        if shapes != needed_shapes:
+            raise InputError(f"init['{key}'] has shapes {shapes}. They must be {needed_shapes}.")
+        if not all((np.isfinite(a) & np.greater_equal(a, 0)).all() for a in given):
+            raise InputError(f"init['{key}'] has negative or non-finite values. Make them >= 0.")
+    return Factors(np.asarray(init["shared"]), *(list(map(np.asarray, init[k])) for k in keys[1:]))
+
+
+def match_views(views: Any, fitted: Dataset) -> Dataset:
+    """Put new samples' views and columns in the fitted order.
+
+    A list goes by position, with None for a view that all lack; anything else goes by name.
+    """
+    names = fitted.view_names
+    if isinstance(views, Sequence):
+        if len(views) != len(names):
+            raise InputError(
+                f"The model has the views {names}, but {len(views)} were given. Put None in the "
+                "place of a missing view, or pass a dict by name."
+            )
+        views = dict(zip(names, views, strict=True))
+    if isinstance(views, Mapping):
+        views = {name: view for name, view in views.items() if view is not None}
+    new = as_dataset(views)
+    if unknown := [name for name in new.view_names if name not in names]:
+        raise InputError(f"The model has no view '{unknown[0]}'. Its views are {names}.")
+    _refuse_blank_samples(new)
+    present = np.zeros((len(names), new.n_samples), bool)
+    matrices: list[Matrix] = [csr_array((new.n_samples, view.shape[1])) for view in fitted.views]
+    for source, name in enumerate(new.view_names):
+        v = names.index(name)
+        present[v] = new.present[source]
+        matrices[v] = _match_columns(new.views[source], new.feature_names[source], fitted, v)
+    return Dataset(matrices, names, present, fitted.feature_names, new.sample_ids)
+
+
+def _match_columns(view: Matrix, features: Array | None, fitted: Dataset, v: int) -> Matrix:
+    name, wanted, width = fitted.view_names[v], fitted.feature_names[v], fitted.views[v].shape[1]
+    if features is None or wanted is None or np.array_equal(features, wanted):
+        if view.shape[1] != width:
+            raise InputError(
+                f"View '{name}' has {view.shape[1]} features, but the model was fitted on "
+                f"{width}. Give the same features."
+            )
+        return view
+    places = {feature: column for column, feature in enumerate(features)}
+    if lacking := [feature for feature in wanted if feature not in places]:
+        raise InputError(
+            f"View '{name}' lacks {len(lacking)} of the model's features, the first being "
+            f"'{lacking[0]}'. Add them, as empty columns if they were not measured."
+        )
+    if len(places) < len(features) or len(set(wanted)) < width:
+        raise InputError(f"View '{name}' repeats feature names. Give them in the fitted order.")
+    return view[:, [places[feature] for feature in wanted]]
+
+
+def _refuse_blank_samples(dataset: Dataset) -> None:
+    blank = np.flatnonzero(~dataset.present.any(axis=0))
+    if len(blank):
+        raise InputError(
+            f"{len(blank)} sample(s) lack every view, the first being "
+            f"'{dataset.samples[blank[0]]}'. Remove them."
+        )

@@ -1,0 +1,70 @@
+"""CoUFC as published."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from coufc.factorise.multiplicative import solve_coufc
+from coufc.factorise.solution import Solution, random_factors
+from coufc.models.base import GraphEstimator, Task
+from coufc.models.checks import check_init
+from coufc.models.settings import specific_counts
+
+
+@dataclass(eq=False)
+class CoUFC(GraphEstimator):
+    """Co-learning of correlated and uncorrelated features (Zhao et al. 2020).
+
+    Factorises each view as ``V U_v' + S_v B_v'`` by the paper's multiplicative updates, and
+    clusters the rows of ``V`` by K-means. The clusters get worse as the objective converges,
+    so ``max_iter`` is a parameter of the method. Without labels to tune on, use ``StableCoUFC``.
+
+    Parameters
+    ----------
+    n_clusters : int or "auto"
+        The number of clusters, and of shared factors.
+    n_specific : int or list of int
+        Specific factors for each view.
+    alpha, beta : float
+        Weights of the graph term and of the row-sparsity term.
+    max_iter, tol
+        Stop after ``max_iter`` sweeps, or when one changes the objective by at most ``tol`` of
+        its value. ``tol=0`` runs exactly ``max_iter``.
+    n_neighbors : int
+    weights : "binary" or "heat"
+        The graphs; see ``coufc.graph.knn.knn_graph``.
+    normalise : str, None, or a list or dict of them
+        See ``coufc.normalise.schemes``. None takes the views as they are.
+    dtype : "float32" or "float64"
+    random_state : int, Generator, RandomState or None
+
+    The fitted attributes are listed in ``coufc.models.base.Estimator``.
+    """
+
+    n_specific: int | Sequence[int] = 2
+    alpha: float = 100.0
+    beta: float = 1.0
+    max_iter: int = 30
+    tol: float = 1e-5
+
+    handles_missing: ClassVar[bool] = True
+
+    def _solve(self, task: Task) -> Solution:
+        self._require_number("alpha", "beta", "tol")
+        self._require_number("max_iter", least=1, whole=True)
+        views = task.data.views
+        counts = specific_counts(self.n_specific, len(views))
+        start = random_factors(views, task.n_clusters, counts, np.random.default_rng(task.seed))
+        return solve_coufc(
+            views,
+            self._graphs(task) if self.alpha else [],
+            start if task.init is None else check_init(task.init, start),
+            alpha=self.alpha,
+            beta=self.beta,
+            max_iter=self.max_iter,
+            tol=self.tol,
+            present=task.data.present,
+            on_sweep=task.on_sweep,
+        )

@@ -1,0 +1,1 @@
+"""Normalise: make every view non-negative and comparable."""
