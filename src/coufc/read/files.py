@@ -1,0 +1,173 @@
+"""Read users' files into one data set."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from coufc.errors import InputError
+from coufc.read.dataset import Dataset
+from coufc.read.formats import read_file, read_labels, view_name
+from coufc.read.match import match
+from coufc.read.orient import orient
+from coufc.read.parts import FIRST_COLUMN, NO_COLUMN, Contents, Labels, Options, Part, listing
+
+File = str | Path
+Names = str | Sequence[str] | None
+
+
+def read_dataset(
+    files: File | Iterable[File] | Mapping[str, File],
+    *,
+    labels: File | None = None,
+    select: Names = None,
+    layer: str | None = None,
+    complete: bool = False,
+    id_column: str | None = None,
+    header: bool | None = None,
+    drop: Names = None,
+    transpose: bool | Names = None,
+) -> Dataset:
+    """Read views, and known classes if there are any, and match their samples.
+
+    Samples with ids come back sorted by id, so the order of a file's rows changes nothing.
+    The data set's `notes` say how the files were understood.
+
+    Parameters
+    ----------
+    files : list of paths, or dict of paths by view name
+        A file is one view, or a container of several.
+    labels : path or str, optional
+        A file, ``FILE:COLUMN``, or the name of a column or variable in `files`.
+    select : list of str, optional
+        The views to take from a container. ``X[1]`` is the first cell of ``X``.
+    layer : str, optional
+        The layer of an .h5ad or .h5mu file to take in place of ``X``.
+    complete : bool
+        Keep only the samples that have every view.
+    id_column : str, optional
+        The name of the tables' column of ids, or "first", or "none".
+    header : bool, optional
+        Whether the tables' first row names the columns.
+    drop : list of str, optional
+        Columns or variables to leave out.
+    transpose : bool or list of str, optional
+        The views that have samples in columns: all, none, or those named.
+    """
+    known, label_name = _given_labels(labels)
+    options = Options(
+        label_name=label_name,
+        select=_as_list(select),
+        layer=layer,
+        id_column=id_column,
+        header=header,
+        drop=_as_list(drop),
+        sample_counts=known.possible_counts if known else (),
+        transpose=transpose
+        if transpose is None or isinstance(transpose, bool)
+        else _as_list(transpose),
+    )
+    contents = _read_views(files, options, None if known is None else Path(str(labels)))
+    if label_name:
+        contents.labels = [found for found in contents.labels if found.column == label_name]
+    _refuse_unknown_names(contents, options)
+    if known:
+        contents.labels = [known]
+    orient(contents, options)
+    return match(contents, complete)
+
+
+def _as_list(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
+
+
+def _given_labels(labels: File | None) -> tuple[Labels | None, str | None]:
+    """The labels of a file, or else the name to look for among the views."""
+    if labels is None:
+        return None, None
+    if Path(labels).is_file():
+        return read_labels(Path(labels), None), None
+    file, _, column = str(labels).rpartition(":")
+    if file and Path(file).is_file():
+        return read_labels(Path(file), column), None
+    return None, str(labels)
+
+
+def _read_views(
+    files: File | Iterable[File] | Mapping[str, File], options: Options, labels: Path | None
+) -> Contents:
+    if isinstance(files, Mapping):
+        named = [(str(name), Path(file)) for name, file in files.items()]
+    else:
+        paths = [Path(files)] if isinstance(files, str | Path) else map(Path, files)
+        named = [(view_name(path), path) for path in paths]
+    contents = Contents()
+    homes: list[Path] = []
+    for name, path in named:
+        holds_labels = labels is not None and path.resolve() == labels.resolve()
+        if holds_labels and _holds_only_labels(path, name, options):
+            continue  # as in: coufc cluster *.csv --labels labels.csv
+        found = read_file(path, name, options)
+        if len(found.parts) == 1 and (len(named) > 1 or isinstance(files, Mapping)):
+            found.names.add(found.parts[0].name)
+            found.parts[0].name = name
+        elif options.select and not found.names & set(options.select) and len(found.parts) > 1:
+            found.parts = _selected(found.parts, options.select, path)
+        contents.extend(found)
+        homes += [path] * len(found.parts)
+    if not contents.parts:
+        raise InputError("No view was given: name at least one file that holds a table of numbers.")
+    _make_names_distinct(contents.parts, homes)
+    return contents
+
+
+def _holds_only_labels(path: Path, name: str, options: Options) -> bool:
+    try:
+        return all(part.matrix.shape[1] == 1 for part in read_file(path, name, options).parts)
+    except InputError:
+        return True
+
+
+def _selected(parts: list[Part], select: Iterable[str], path: Path) -> list[Part]:
+    by_name = {part.name: part for part in parts}
+    chosen = [by_name[name] for name in select if name in by_name]
+    if not chosen:
+        raise InputError(
+            f"{path} has none of the views {listing(select)}. It has: {listing(by_name)}."
+        )
+    return chosen
+
+
+def _make_names_distinct(parts: list[Part], homes: list[Path]) -> None:
+    """Tell apart views of one name by their files' names, their folders, or else by number."""
+    prefixes = (
+        [view_name(home) for home in homes],
+        [home.resolve().parent.name for home in homes],
+        [str(number) for number in range(1, len(homes) + 1)],
+    )
+    repeated = {name for name, count in Counter(part.name for part in parts).items() if count > 1}
+    for name in repeated:
+        twins = [at for at, part in enumerate(parts) if part.name == name]
+        prefix = next(each for each in prefixes if len({each[at] for at in twins}) == len(twins))
+        for at in twins:
+            parts[at].name = f"{prefix[at]}-{name}"
+
+
+def _refuse_unknown_names(contents: Contents, options: Options) -> None:
+    views = [part.name for part in contents.parts]
+    if options.label_name and not contents.labels:
+        raise InputError(
+            f"The labels '{options.label_name}' are neither a file nor a column or variable of "
+            "classes in the files given. Check the name and the folder."
+        )
+    turned = options.transpose if isinstance(options.transpose, list) else []
+    for option, wanted, found in (
+        ("--views", options.select, {*contents.names, *views}),
+        ("--transpose", turned, set(views)),
+        ("--drop", options.drop, contents.names),
+        ("--id-column", [options.id_column], {*contents.names, None, FIRST_COLUMN, NO_COLUMN}),
+    ):
+        if unknown := [name for name in wanted if name not in found]:
+            raise InputError(
+                f"{option} names {listing(unknown)}, which none of the files has. "
+                f"The views are: {listing(views)}."
+            )

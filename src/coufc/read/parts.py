@@ -1,0 +1,98 @@
+"""What a reader finds in one file, before the files are matched with each other."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from importlib import import_module
+from itertools import islice
+from pathlib import Path
+from types import ModuleType
+
+from coufc.errors import InputError
+from coufc.read.dataset import Array, Matrix
+
+FIRST_COLUMN = "first"
+NO_COLUMN = "none"
+
+
+@dataclass(frozen=True)
+class Options:
+    """The user's choices; see `coufc.read.files.read_dataset`."""
+
+    label_name: str | None = None
+    select: Collection[str] = ()
+    layer: str | None = None
+    id_column: str | None = None
+    header: bool | None = None
+    drop: Collection[str] = ()
+    sample_counts: Collection[int] = ()  # how many samples a file of labels may describe
+    transpose: bool | list[str] | None = None
+
+
+@dataclass
+class Labels:
+    """Known classes as text, by id or by position."""
+
+    source: str
+    values: Array
+    ids: Array | None = None
+    column: str | None = None
+    first_may_be_header: bool = False
+
+    @property
+    def possible_counts(self) -> list[int]:
+        return [len(self.values), len(self.values) - 1][: 1 + self.first_may_be_header]
+
+
+@dataclass(eq=False)
+class Part:
+    """One matrix, with the names of its rows (`ids`) and of its columns (`features`)."""
+
+    name: str
+    source: str
+    matrix: Matrix
+    ids: Array | None = None
+    features: Array | None = None
+    is_table: bool = False
+    possible_ids: Array | None = None  # a first column of distinct whole numbers, as text
+    rows_look_like_features: bool = False
+
+    def transpose(self) -> None:
+        self.matrix, self.ids, self.features = self.matrix.T, self.features, self.ids
+        self.possible_ids, self.rows_look_like_features = None, False
+
+    def remove_column(self, position: int) -> None:
+        kept = list(range(self.matrix.shape[1]))
+        del kept[position]
+        self.matrix = self.matrix[:, kept]
+        self.features = None if self.features is None else self.features[kept]
+
+
+@dataclass
+class Contents:
+    parts: list[Part] = field(default_factory=list)
+    labels: list[Labels] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)  # those of the user's names that the file had
+
+    def extend(self, other: "Contents") -> None:
+        self.parts += other.parts
+        self.labels += other.labels
+        self.notes += other.notes
+        self.names |= other.names
+
+
+def listing(items: Iterable[object], limit: int = 12) -> str:
+    """Join the first few items for a message."""
+    first = [str(item)[:80] for item in islice(items, limit + 1)]
+    return ", ".join(first[:limit]) + (", ..." if len(first) > limit else "")
+
+
+def import_extra(module: str, extra: str, path: Path) -> ModuleType:
+    """Import an optional library, or say how to install it."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise InputError(
+            f"Reading {path} needs {module.partition('.')[0]}, which is not installed. "
+            f"Install it with: pip install 'coufc[{extra}]'"
+        ) from None

@@ -1,0 +1,1 @@
+"""Tables: scores become files that people read."""
