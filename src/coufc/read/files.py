@@ -12,11 +12,12 @@ from coufc.read.orient import orient
 from coufc.read.parts import FIRST_COLUMN, NO_COLUMN, Contents, Labels, Options, Part, listing
 
 File = str | Path
+Files = File | Iterable[File | tuple[str | None, File]] | Mapping[str, File]
 Names = str | Sequence[str] | None
 
 
 def read_dataset(
-    files: File | Iterable[File] | Mapping[str, File],
+    files: Files,
     *,
     labels: File | None = None,
     select: Names = None,
@@ -35,7 +36,7 @@ def read_dataset(
     Parameters
     ----------
     files : list of paths, or dict of paths by view name
-        A file is one view, or a container of several.
+        A file is one view, or a container of several. A list may hold (name, path) pairs.
     labels : path or str, optional
         A file, ``FILE:COLUMN``, or the name of a column or variable in `files`.
     select : list of str, optional
@@ -92,22 +93,20 @@ def _given_labels(labels: File | None) -> tuple[Labels | None, str | None]:
     return None, str(labels)
 
 
-def _read_views(
-    files: File | Iterable[File] | Mapping[str, File], options: Options, labels: Path | None
-) -> Contents:
-    if isinstance(files, Mapping):
-        named = [(str(name), Path(file)) for name, file in files.items()]
-    else:
-        paths = [Path(files)] if isinstance(files, str | Path) else map(Path, files)
-        named = [(view_name(path), path) for path in paths]
+def _read_views(files: Files, options: Options, labels: Path | None) -> Contents:
+    given = [files] if isinstance(files, str | Path) else files
+    pairs = given.items() if isinstance(given, Mapping) else given
+    named = [file if isinstance(file, tuple) else (None, file) for file in pairs]
     contents = Contents()
     homes: list[Path] = []
-    for name, path in named:
+    for own_name, file in named:
+        path = Path(file)
+        name = view_name(path) if own_name is None else str(own_name)
         holds_labels = labels is not None and path.resolve() == labels.resolve()
         if holds_labels and _holds_only_labels(path, name, options):
             continue  # as in: coufc cluster *.csv --labels labels.csv
         found = read_file(path, name, options)
-        if len(found.parts) == 1 and (len(named) > 1 or isinstance(files, Mapping)):
+        if len(found.parts) == 1 and (len(named) > 1 or own_name is not None):
             found.names.add(found.parts[0].name)
             found.parts[0].name = name
         elif options.select and not found.names & set(options.select) and len(found.parts) > 1:

@@ -16,11 +16,12 @@ _FEATURE_ID = re.compile(
     rf"({_FEATURE}){_SUFFIX}|(hugo |gene )?symbol|ensembl( gene)?( id)?|id ref"
 )
 _LABEL = re.compile(
-    r"((true|real|gt|class|ground truth|data|all) ?)?(labels?|lables?|class|classes)( ?(ids?|names?|true))?"
-    r"|gt|gnd|y|y true|(ground ?)?truths?|targets?|categor(y|ies)"
+    r"((true|real|gt|class|ground truth|data|all) ?)?(labels?|lables?|class|classes)"
+    r"( ?(ids?|names?|true))?|gt|gnd|y|y true|(ground ?)?truths?|targets?|categor(y|ies)"
 )
 _CLASS_COLUMN = re.compile(
-    r"(true )?clusters?|groups?|cell ?types?|subtypes?|species|diagnosis|condition|outcome|.* labels?"
+    r"(true )?clusters?|groups?|cell ?types?|subtypes?|species|diagnosis|condition|outcome"
+    r"|.* labels?"
 )
 
 

@@ -18,11 +18,6 @@ def spreadsheet_text(text: str) -> str:
     return text
 
 
-def original_text(text: str) -> str:
-    """Undo `spreadsheet_text`, so that a table written here reads back with the same names."""
-    return text[1:] if text[:1] == "'" and spreadsheet_text(text[1:]) == text else text
-
-
 def write_table(frame: pd.DataFrame, path: str | Path, float_format: str | None = None) -> None:
     """Write a frame, without its index, whole or not at all; a .tsv name gives tabs."""
     path = Path(path)
@@ -42,4 +37,5 @@ def write_table(frame: pd.DataFrame, path: str | Path, float_format: str | None 
 
 
 def _safe_cell(cell: object) -> object:
-    return spreadsheet_text(cell) if isinstance(cell, str) else cell
+    # A carriage return would be written unquoted, and start a new row.
+    return spreadsheet_text(cell).replace("\r", "\n") if isinstance(cell, str) else cell

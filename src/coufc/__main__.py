@@ -1,0 +1,3 @@
+from coufc.cli import main
+
+raise SystemExit(main())

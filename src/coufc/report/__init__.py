@@ -1,0 +1,1 @@
+"""Report: a fit becomes clusters.csv and a page to read."""

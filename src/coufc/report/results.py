@@ -1,0 +1,33 @@
+"""Write a fit's results: the table of clusters and the report."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from coufc.atomic import atomic_path
+from coufc.cluster.scores import score
+from coufc.models.base import Estimator
+from coufc.read.dataset import Array, Dataset
+from coufc.report.page import render_report
+from coufc.tables.safe import write_table
+
+
+def write_results(model: Estimator, dataset: Dataset, folder: str | Path) -> None:
+    """Write clusters.csv and report.html for a model that was fitted on `dataset`."""
+    write_clusters(dataset, model.labels_, model.confidence_, folder)
+    with atomic_path(Path(folder) / "report.html") as partial:
+        partial.write_text(render_report(model, dataset), encoding="utf-8")
+
+
+def write_clusters(
+    dataset: Dataset, clusters: Array, confidence: Array, folder: str | Path
+) -> None:
+    rounded = np.round(confidence.astype(float), 3)
+    table = pd.DataFrame({"sample": dataset.samples, "cluster": clusters, "confidence": rounded})
+    write_table(table, Path(folder) / "clusters.csv")
+
+
+def describe_scores(labels: Array, clusters: Array) -> str:
+    template = "Against the labels: NMI {nmi:.3f}, accuracy {acc:.3f}, purity {purity:.3f}"
+    return template.format(**score(labels, clusters))
