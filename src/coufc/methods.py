@@ -32,6 +32,14 @@ METHODS = {
     "stable": Method("coufc.models.stable:StableCoUFC", "StableCoUFC"),
     "coufc": Method("coufc.models.coufc:CoUFC", "CoUFC", axes=("alpha", "beta")),
     "spectral": Method("coufc.models.spectral:Spectral", "Spectral"),
+    "bsnmf": Method("coufc.baselines.joint:BSNMF", "BSNMF", axes=("view",)),
+    "concatnmf": Method("coufc.baselines.joint:ConcatNMF", "ConcatNMF"),
+    "multinmf": Method("coufc.baselines.consensus:MultiNMF", "MultiNMF"),
+    "multignmf": Method("coufc.baselines.joint:MultiGNMF", "MultiGNMF"),
+    "clfl": Method("coufc.baselines.consensus:CLFL", "CLFL", reconstructed=True),
+    "mmnmf": Method("coufc.baselines.consensus:MMNMFRC", "MMNMF-R-C", reconstructed=True),
+    "umcfl": Method("coufc.baselines.projection:UMCFL", "UMCFL", reconstructed=True),
+    "admfl": Method("coufc.baselines.projection:ADMFL", "ADMFL", reconstructed=True),
 }
 
 

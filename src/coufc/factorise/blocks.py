@@ -1,0 +1,31 @@
+"""One view cut into blocks of samples, which stay in the cache and spread over threads."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from scipy.sparse import issparse
+
+from coufc.parallel import map_pieces, row_blocks
+from coufc.read.dataset import Array, Matrix
+
+_DENSE_ROWS = 2048
+_SPARSE_ROWS = 8192  # each block returns a product as tall as the view is wide
+
+
+class Block(NamedTuple):
+    rows: slice
+    matrix: Matrix
+    transposed: Matrix  # kept, because SciPy takes longer to make it than to multiply a small one
+
+
+def cut(view: Matrix) -> list[Block]:
+    spans = row_blocks(view.shape[0], _SPARSE_ROWS if issparse(view) else _DENSE_ROWS)
+    parts = [view[rows] for rows in spans]
+    return [Block(rows, part, part.T) for rows, part in zip(spans, parts, strict=True)]
+
+
+def add_up(work: Callable[[Block], Sequence[Array]], blocks: list[Block]) -> Sequence[Array]:
+    """Sum, over the blocks, each of the arrays that ``work`` returns."""
+    if len(blocks) == 1:
+        return work(blocks[0])
+    return [sum(terms[1:], terms[0]) for terms in zip(*map_pieces(work, blocks), strict=True)]

@@ -1,0 +1,178 @@
+"""Split off each view's specific part once, then project what is left to one encoding."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from coufc.factorise.balance import view_weights
+from coufc.factorise.blocks import Block, add_up, cut
+from coufc.factorise.multiplicative import solve_coufc
+from coufc.factorise.solution import Factors
+from coufc.factorise.steps import GraphTerm, multiply, row_norms, sparsity_gradient
+from coufc.matrices import reciprocal, row_squares
+from coufc.parallel import kernel, map_pieces
+from coufc.read.dataset import Array, Matrix
+
+_SPLIT_SWEEPS = 30
+_LEAST_FIT = 1e-30
+
+
+@dataclass(frozen=True)
+class Penalties:
+    """The weights in ``sum_v w_v t_v + exclusive * sum_i (sum_j V_ij)^2``, where
+
+    ``t_v = |Y_v U_v - V|^2 + |Y_v - V U_v'|^2 + samples * tr(V' L_v V)
+    + features * tr(U_v' L'_v U_v) + sparsity * |U_v|_21``.
+
+    With an ``exponent``, ``w_v = (n_views * a_v) ** exponent`` and ``a`` is learnt; else it is 1.
+    """
+
+    samples: float
+    features: float = 0.0
+    sparsity: float = 0.0
+    exclusive: float = 0.0
+    exponent: float | None = None
+
+
+class Projection:
+    """The factors of the second stage. Making one runs the first, the split, from ``start``."""
+
+    def __init__(
+        self,
+        views: Sequence[Matrix],
+        graphs: Sequence[csr_array],
+        feature_graphs: Sequence[csr_array | None],
+        start: Factors,
+        penalties: Penalties,
+    ) -> None:
+        split = solve_coufc(views, [], start, alpha=0, beta=0, max_iter=_SPLIT_SWEEPS, tol=0)
+        assert split.factors is not None
+        self.factors, self.penalties = split.factors, penalties
+        self.view_weights = np.full(len(views), 1 / len(views))
+        self._views = [
+            _ProjectedView(common_part(view, self.factors, v), bases, *pair, penalties)
+            for v, (view, bases, *pair) in enumerate(
+                zip(views, self.factors.shared_bases, graphs, feature_graphs, strict=True)
+            )
+        ]
+
+    def sweeps(self) -> Iterator[tuple[float, Array]]:
+        shared, views = self.factors.shared, self._views
+        exclusive, exponent = float(self.penalties.exclusive), self.penalties.exponent
+        weights = np.ones(len(views))
+        for view in views:
+            view.measure(shared)
+        while True:
+            self._update_shared(weights.tolist(), exclusive)
+            gram = shared.T @ shared
+            losses = np.array([view.update(shared, gram) for view in views])
+            if exponent:
+                self.view_weights = view_weights(losses, exponent)
+                weights = (len(views) * self.view_weights) ** exponent
+            yield float(weights @ losses + exclusive * gram.sum(dtype=np.float64)), shared
+
+    def _update_shared(self, weights: list[float], exclusive: float) -> None:
+        shared = self.factors.shared
+        top, diagonal = np.zeros_like(shared), np.zeros(len(shared), shared.dtype)
+        coupling = np.full((shared.shape[1],) * 2, exclusive, shared.dtype)
+        for weight, view in zip(weights, self._views, strict=True):
+            top += weight * (2 * view.projected + view.pull)
+            diagonal += weight * (1 + view.graph.degree)
+            coupling += weight * view.coupling
+        multiply(shared, top, shared @ coupling + diagonal[:, np.newaxis] * shared)
+
+
+class _ProjectedView:
+    """One view's ``U``, with the products of it that both the objective and the next step use."""
+
+    def __init__(
+        self,
+        common: Matrix,
+        bases: Array,
+        graph: csr_array,
+        feature_graph: csr_array | None,
+        penalties: Penalties,
+    ) -> None:
+        self.blocks, self.data_norm = cut(common), float(row_squares(common).sum())
+        self.bases, self.sparsity = bases, float(penalties.sparsity)
+        bases *= reciprocal(np.sqrt(row_squares(bases.T))).astype(bases.dtype)
+        self.graph = GraphTerm((penalties.samples * graph).astype(bases.dtype))
+        self.feature_graph = None
+        if feature_graph is not None:
+            self.feature_graph = GraphTerm((penalties.features * feature_graph).astype(bases.dtype))
+        self.projected = np.empty((common.shape[0], bases.shape[1]), bases.dtype)
+
+    def update(self, shared: Array, gram: Array) -> float:
+        """Take the step on ``U``, and return the new ``t``."""
+        bases, k = self.bases, len(gram)
+        both = np.hstack([shared, self.projected])
+        (cross,) = add_up(lambda block: [block.transposed @ both[block.rows]], self.blocks)
+        top, bottom = 2 * cross[:, :k], cross[:, k:] + bases @ gram
+        if self.feature_graph:
+            top += self.feature_pull
+            bottom += self.feature_graph.degree[:, np.newaxis] * bases
+        if self.sparsity:
+            bottom += sparsity_gradient(bases, self.sparsity)
+        multiply(bases, top, bottom)
+        return self.measure(shared) + float(np.vdot(self.coupling.astype(np.float64), gram))
+
+    def measure(self, shared: Array) -> float:
+        """Refresh the products, and return ``t`` without its term ``|V U'|^2``."""
+
+        def project(block: Block) -> list[Array]:
+            self.projected[block.rows] = block.matrix @ self.bases
+            return [_gap_less_overlap(self.projected[block.rows], shared[block.rows])]
+
+        self.coupling = self.bases.T @ self.bases
+        self.pull, roughness = self.graph.measure(shared)
+        value = self.data_norm + add_up(project, self.blocks)[0] + roughness.sum()
+        if self.feature_graph:
+            self.feature_pull, roughness = self.feature_graph.measure(self.bases)
+            value += roughness.sum()
+        if self.sparsity:
+            value += self.sparsity * row_norms(self.bases).sum(dtype=np.float64)
+        return float(value)
+
+
+def common_part(view: Matrix, factors: Factors, v: int) -> Matrix:
+    """Each entry of view ``v``, times the share of its fit that the shared factors supply."""
+    shared, bases = factors.shared, factors.shared_bases[v]
+    specific, own_bases = factors.specific[v], factors.specific_bases[v]
+    common = view.copy()
+    if issparse(view):
+        _keep_shares(common.indptr, common.indices, common.data, shared, bases, specific, own_bases)
+        return common
+
+    def keep_shares(block: Block) -> None:
+        fit = shared[block.rows] @ bases.T
+        fit /= np.maximum(fit + specific[block.rows] @ own_bases.T, _LEAST_FIT)
+        common[block.rows] *= fit
+
+    map_pieces(keep_shares, cut(view))
+    return common
+
+
+@kernel
+def _keep_shares(
+    starts: Array, columns: Array, values: Array, v: Array, u: Array, s: Array, b: Array
+) -> None:
+    for i in range(len(v)):
+        for entry in range(starts[i], starts[i + 1]):
+            j, shared, specific = columns[entry], 0.0, 0.0
+            for c in range(v.shape[1]):
+                shared += v[i, c] * u[j, c]
+            for c in range(s.shape[1]):
+                specific += s[i, c] * b[j, c]
+            values[entry] *= shared / max(shared + specific, _LEAST_FIT)
+
+
+@kernel
+def _gap_less_overlap(projected: Array, shared: Array) -> float:
+    """``|P - V|^2 - 2 sum(P * V)``, in float64."""
+    flat, other, total = projected.ravel(), shared.ravel(), 0.0
+    for i in range(len(flat)):
+        p, v = np.float64(flat[i]), np.float64(other[i])
+        total += (p - v) ** 2 - 2 * p * v
+    return total
