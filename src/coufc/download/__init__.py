@@ -1,0 +1,1 @@
+"""Download: public files arrive whole and verified, or not at all."""

@@ -1,0 +1,24 @@
+"""The job that clusters the embeddings of many fits."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from coufc import store
+from coufc.cluster.kmeans import kmeans
+
+
+def label_fits(output: str, fit_files: Iterable[str]) -> None:
+    """Run K-means as `Estimator.fit` does, with each run's own seed."""
+    tables, labels = [], []
+    for file in fit_files:
+        fits = store.read(file, "runs", ["runs", "embeddings"])
+        runs = fits["runs"]
+        tables.append(runs)
+        for points, k, seed in zip(
+            fits["embeddings"], runs["n_clusters"], runs["seed"], strict=True
+        ):
+            labels.append(kmeans(points, int(k), int(seed)))
+    runs = {column: np.concatenate([table[column] for table in tables]) for column in tables[0]}
+    content = {"runs": runs, "labels": np.array(labels, np.int32)}
+    store.write(output, "runs", content, {"fits": list(fit_files)})

@@ -1,0 +1,48 @@
+"""What a job asks of a scheduler: it follows the size of its inputs, and doubles on each retry."""
+
+import math
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from coufc.pipeline.paths import parse_seeds
+
+BASE_MEMORY_MB = 700  # Python with its libraries, and a first compilation
+BASE_MINUTES = 10
+MB_PER_THREAD = 50
+MOST_THREADS = 8
+
+Request = Callable[..., int]
+
+
+def memory(times_input: float, per_seed: float = 0) -> Request:
+    """Megabytes: a multiple of the inputs' size, and more for each seed of the job."""
+    return _request(BASE_MEMORY_MB, times_input, per_seed)
+
+
+def minutes(per_mb: float, per_seed: float = 0) -> Request:
+    """Minutes: so many for each megabyte of input, and more for each seed of the job."""
+    return _request(BASE_MINUTES, per_mb, per_seed)
+
+
+def threads_by_size(wildcards: Any, input: Iterable[str]) -> int:
+    """For jobs that stand alone. Sweeps keep the cores busy with one thread a job."""
+    return min(MOST_THREADS, 1 + int(_megabytes(input) / MB_PER_THREAD))
+
+
+def _request(base: int, per_mb: float, per_seed: float) -> Request:
+    def request(wildcards: Any, input: Iterable[str], attempt: int) -> int:
+        rate = per_mb + (per_seed * len(parse_seeds(wildcards.seeds)) if per_seed else 0)
+        return math.ceil(base + rate * _megabytes(input)) * 2 ** (attempt - 1)
+
+    return request
+
+
+def _megabytes(inputs: Iterable[str]) -> float:
+    """Files that do not exist yet count as empty: Snakemake asks again before a job starts."""
+    files = [file for path in map(Path, inputs) for file in (path, *_inside(path))]
+    return sum(file.stat().st_size for file in files if file.is_file()) / 1e6
+
+
+def _inside(path: Path) -> Iterable[Path]:
+    return path.iterdir() if path.is_dir() else ()

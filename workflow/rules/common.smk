@@ -1,0 +1,37 @@
+import re
+import shlex
+import sys
+import time
+
+from coufc.errors import InputError
+from coufc.pipeline import ending, paths
+from coufc.pipeline.plan import Plan
+from coufc.pipeline.resources import memory, minutes, threads_by_size
+
+ENVIRONMENT = "../../envs/coufc.yaml"
+STARTED = time.time()
+
+# Snakemake starts scripts through a shell without quoting this path, which may hold spaces.
+sys.executable = shlex.quote(ending.PYTHON)
+
+try:
+    plan = Plan(config, workflow.basedir)
+except InputError as error:
+    raise WorkflowError(f"The config cannot be used.\n{error}") from None
+
+
+wildcard_constraints:
+    dataset="|".join(map(re.escape, plan.studies)),
+    method=r"[\w.-]+",
+    scheme=r"[\w-]+",
+    point=r"[\w=.+-]+",
+    seeds=r"\d+-\d+",
+
+
+def chosen_trace(dataset):
+    """Which trace is needed is known only once the runs are scored."""
+    summary = checkpoints.score.get(dataset=dataset).output.summary_file
+    try:
+        return plan.trace_file(dataset, summary)
+    except InputError as error:
+        sys.exit(f"Error: {error}")
