@@ -25,7 +25,7 @@ def plot_map(model: Any, ax: Axes | None = None, *, labels: Any = None) -> Axes:
     for number, name in enumerate(names):
         own = places[groups[rows] == name]
         colour = UNLABELLED if name == "" else group_colour(number)
-        ax.scatter(*own.T, s=size, color=colour, linewidths=0, alpha=0.8)
+        ax.scatter(own[:, 0], own[:, 1], s=size, color=colour, linewidths=0, alpha=0.8)
         if len(own):
             x, y = name_place(own)
             halo = [withStroke(linewidth=2, foreground="white")]

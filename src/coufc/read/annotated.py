@@ -32,8 +32,8 @@ def read_annotated(path: Path, name: str, options: Options) -> Contents:
             source = str(path) if group is file else f"'{view}' in {path}"
             layer = options.layer if options.layer and _layer(group, options.layer) else "X"
             if not _layer(group, layer):
-                layers = listing(group.get("layers", ())) or "none"
-                raise InputError(f"{source} has no X. Choose with --layer among: {layers}.")
+                own = listing(group.get("layers", ())) or "none"
+                raise InputError(f"{source} has no X. Choose with --layer among: {own}.")
             samples = read(group["obs"])
             features = read(group["raw/var" if _layer(group, layer) == "raw/X" else "var"])
             matrix = read(group[_layer(group, layer)])

@@ -67,18 +67,23 @@ def split_table(table: Table, name: str, options: Options) -> Contents:
     label_columns = _label_columns(table, named, options)
     others = [column for column in columns if column not in label_columns]
     id_column, more_ids = _id_columns(table, others, named, options)
-    for column in more_ids + label_columns[1:]:
-        contents.notes.append(f"{table.source}: left out {table.title(column)}, as no feature.")
-    features = [column for column in others if column != id_column and column not in more_ids]
+    remarks = [c for c in others if _holds_remarks(table, c) and c != id_column]
+    for column in more_ids + remarks + label_columns[not options.sample_counts :]:
+        contents.notes.append(
+            f"{table.source}: left out {table.title(column)}, which is not a feature."
+        )
+    features = [column for column in others if column not in (id_column, *more_ids, *remarks)]
 
     matrix = _numbers(table, features)
     marked = id_column is not None and names.names_features(table.name(id_column))
-    turned = options.transpose
-    in_columns = marked if turned is None else turned is True or name in (turned or ())
+    in_columns = marked if options.transpose is None else options.turns(name)
     ids: Array | None = None
     rows: Array | slice = slice(None)
     if id_column is not None:
         ids, rows = _ids(table, id_column, matrix)
+        if _ends_with_total(ids, matrix[rows]):
+            contents.notes.append(f"{table.source}: left out the last row, '{ids[-1]}'.")
+            ids, rows = ids[:-1], np.arange(len(matrix))[rows][:-1]
         if not in_columns:  # features, such as gene symbols, may well repeat
             _refuse_duplicates(table, id_column)
     for column in label_columns[:1]:
@@ -110,6 +115,20 @@ def _is_padding(table: Table, column: int) -> bool:
         return False
     cells = table.frame[column]
     return bool((cells.isna() | (cells == "")).all())
+
+
+def _holds_remarks(table: Table, column: int) -> bool:
+    return names.names_remarks(table.name(column)) and table.is_text(column)
+
+
+def _ends_with_total(ids: Array, matrix: Array) -> bool:
+    """Whether the last row is the sum or the mean that a spreadsheet adds."""
+    name = names.words(ids[-1]).removeprefix("grand ") if len(ids) > 2 else ""
+    if name not in ("total", "totals", "sum", "mean", "average"):
+        return False
+    expected = np.nansum(matrix[:-1], axis=0) / (len(ids) - 1 if name in ("mean", "average") else 1)
+    differs = np.abs(matrix[-1] - expected) > 0.01 * (1 + np.abs(expected))
+    return bool(differs.mean() < 0.5)
 
 
 def _label_columns(table: Table, named: list[int], options: Options) -> list[int]:

@@ -56,29 +56,35 @@ def read_dataset(
     """
     known, label_name = _given_labels(labels)
     options = Options(
-        label_name=label_name,
+        label_name=label_name or _telling_name(known),
         select=_as_list(select),
         layer=layer,
         id_column=id_column,
         header=header,
         drop=_as_list(drop),
-        sample_counts=known.possible_counts if known else (),
+        sample_counts=list(known.by_count) if known else (),
         transpose=transpose
         if transpose is None or isinstance(transpose, bool)
         else _as_list(transpose),
     )
-    contents = _read_views(files, options, None if known is None else Path(str(labels)))
-    if label_name:
-        contents.labels = [found for found in contents.labels if found.column == label_name]
+    # As in: coufc cluster *.csv --labels labels.csv
+    no_view = Path(str(labels)).resolve() if known and known.fills_its_file else None
+    contents = _read_views(files, options, no_view)
+    named = [found for found in contents.labels if label_name in (None, found.column)]
+    contents.labels = [known] if known else named
     _refuse_unknown_names(contents, options)
-    if known:
-        contents.labels = [known]
     orient(contents, options)
     return match(contents, complete)
 
 
 def _as_list(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names or ())
+
+
+def _telling_name(labels: Labels | None) -> str | None:
+    """The labels' column name, unless it is only the "x" of R or the "0" of pandas."""
+    name = labels.column if labels else None
+    return name if name and len(name) > 1 and not name.isdigit() else None
 
 
 def _given_labels(labels: File | None) -> tuple[Labels | None, str | None]:
@@ -93,7 +99,7 @@ def _given_labels(labels: File | None) -> tuple[Labels | None, str | None]:
     return None, str(labels)
 
 
-def _read_views(files: Files, options: Options, labels: Path | None) -> Contents:
+def _read_views(files: Files, options: Options, no_view: Path | None) -> Contents:
     given = [files] if isinstance(files, str | Path) else files
     pairs = given.items() if isinstance(given, Mapping) else given
     named = [file if isinstance(file, tuple) else (None, file) for file in pairs]
@@ -102,9 +108,8 @@ def _read_views(files: Files, options: Options, labels: Path | None) -> Contents
     for own_name, file in named:
         path = Path(file)
         name = view_name(path) if own_name is None else str(own_name)
-        holds_labels = labels is not None and path.resolve() == labels.resolve()
-        if holds_labels and _holds_only_labels(path, name, options):
-            continue  # as in: coufc cluster *.csv --labels labels.csv
+        if path.resolve() == no_view:
+            continue
         found = read_file(path, name, options)
         if len(found.parts) == 1 and (len(named) > 1 or own_name is not None):
             found.names.add(found.parts[0].name)
@@ -117,13 +122,6 @@ def _read_views(files: Files, options: Options, labels: Path | None) -> Contents
         raise InputError("No view was given: name at least one file that holds a table of numbers.")
     _make_names_distinct(contents.parts, homes)
     return contents
-
-
-def _holds_only_labels(path: Path, name: str, options: Options) -> bool:
-    try:
-        return all(part.matrix.shape[1] == 1 for part in read_file(path, name, options).parts)
-    except InputError:
-        return True
 
 
 def _selected(parts: list[Part], select: Iterable[str], path: Path) -> list[Part]:
@@ -161,7 +159,7 @@ def _refuse_unknown_names(contents: Contents, options: Options) -> None:
     turned = options.transpose if isinstance(options.transpose, list) else []
     for option, wanted, found in (
         ("--views", options.select, {*contents.names, *views}),
-        ("--transpose", turned, set(views)),
+        ("--transpose", turned, {*contents.names, *views}),
         ("--drop", options.drop, contents.names),
         ("--id-column", [options.id_column], {*contents.names, None, FIRST_COLUMN, NO_COLUMN}),
     ):

@@ -11,10 +11,11 @@ import numpy as np
 from scipy import sparse
 
 from coufc.errors import InputError
+from coufc.read.containers import labels_of_variables, split_variables
 from coufc.read.labels import read_class_lists, read_label_table
 from coufc.read.parts import Contents, Labels, Options, Part
 from coufc.read.text import OPENERS, Text
-from coufc.read.variables import Variables, labels_of_variables, split_variables
+from coufc.read.variables import Variables
 
 _TEXT = ("a table", "text:read_text")
 _FORMATS = {
@@ -86,7 +87,7 @@ def read_labels(path: Path, column: str | None) -> Labels:
 def read_container(path: Path, name: str, options: Options) -> Contents:
     variables = _variables(path)
     if list(variables) != [""]:
-        return split_variables(variables, str(path), options, turn=suffix_of(path) == ".mat")
+        return split_variables(variables, str(path), options, matlab=suffix_of(path) == ".mat")
     matrix = variables[""]
     if matrix.ndim not in (1, 2) or matrix.dtype.kind not in "fiub":
         raise InputError(

@@ -1,6 +1,7 @@
 """Read known classes from a file of their own."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from coufc.errors import InputError
 from coufc.read import names
 from coufc.read.cells import as_classes, as_text, is_number
+from coufc.read.dataset import Array
 from coufc.read.layout import Row
 from coufc.read.parts import Labels, listing
 from coufc.read.text import Text, header_of
@@ -21,22 +23,54 @@ def read_class_lists(text: Text) -> Labels:
     if not pairs:
         raise InputError(f"{text.source} has no line of the form 'class: id,id,id'.")
     classes, ids = zip(*pairs, strict=True)
-    return Labels(text.source, as_text(classes), as_text(ids))
+    return Labels(text.source, as_text(classes), as_text(ids), fills_its_file=True)
 
 
 def read_label_table(text: Text, column: str | None) -> Labels:
     layout = text.layout()
-    rows = [row for _, row in text.records(layout, layout.titles)]
+    lines = [row for _, row in text.records(layout, layout.titles)]
+    rows = [row for row in lines if (any(row) if layout.width > 1 else row)]
     if len(rows) == 1:
-        return Labels(text.source, as_classes(rows[0]))
-    if layout.width > 1:
-        rows = [row + [""] * (layout.width - len(row)) for row in rows if any(row)]
+        return Labels(text.source, as_classes(rows[0]), fills_its_file=True)
+    if layout.width == 1:
+        return _one_column(lines, text.source, column)
+    rows = [(row + [""] * layout.width)[: layout.width] for row in rows]
     if layout.header_lacks_corner or _is_header(rows[0], rows[1:], column):
         header = header_of(layout, text.source)
-        return labels_of_frame(_frame(rows[1:], layout.width), header, text.source, column)
-    labels = labels_of_frame(_frame(rows, layout.width), None, text.source, column)
-    labels.first_may_be_header = labels.values[0] not in labels.values[1:] or rows[0] == ["0"]
+        return labels_of_frame(pd.DataFrame(rows[1:]), header, text.source, column)
+    labels = labels_of_frame(pd.DataFrame(rows), None, text.source, column)
+    if _may_start_with_header(labels.values):
+        labels.other_readings = [labels.values[1:]]
     return labels
+
+
+def _one_column(lines: list[Row], source: str, column: str | None) -> Labels:
+    """Only the number of samples tells whether a blank line is a sample without a label."""
+    cells = [",".join(row) if row else None for row in lines]
+    filled = [at for at, cell in enumerate(cells) if cell is not None]
+    counts = Counter(cells)
+    headers = [
+        at
+        for at in filled[:4]
+        if counts[cells[at]] == 1
+        and (cells[at] == column or names.names_label_column(cells[at] or ""))
+    ]
+    start = headers[-1] + 1 if headers else filled[0]
+    packed = as_classes([cell for cell in cells[start:] if cell is not None])
+    spaced, trailing = (
+        as_classes(np.array(cells[start:end], dtype=object)) for end in (filled[-1] + 1, None)
+    )
+    values = [packed, spaced, trailing]
+    if not headers and _may_start_with_header(packed):
+        values = [packed, packed[1:], spaced[1:], spaced, trailing[1:], trailing]
+        if len(spaced) == len(packed) + 1 and not is_number(packed[0]):
+            values.insert(0, spaced[1:])  # a header and one gap, not a class of one sample
+    title = cells[headers[-1]] if headers else None
+    return Labels(source, values[0], None, title, values[1:], fills_its_file=True)
+
+
+def _may_start_with_header(values: Array) -> bool:
+    return values[0] not in values[1:] or values[0] == "0"  # pandas heads an unnamed column "0"
 
 
 def labels_of_frame(
@@ -45,7 +79,12 @@ def labels_of_frame(
     """Pick the column of classes, and that of ids if there is one."""
     titles = header or [""] * frame.shape[1]
     text = [as_text(frame.iloc[:, position]) for position in range(frame.shape[1])]
-    filled = [position for position, cells in enumerate(text) if (cells != "").any()]
+    filled = [
+        position
+        for position, cells in enumerate(text)
+        if (cells != "").any()
+        and (titles[position] == column or not names.names_remarks(titles[position]))
+    ]
     if column is not None and column not in titles:
         raise InputError(f"{source} has no column '{column}'. It has: {listing(titles)}.")
     ids = [
@@ -53,7 +92,7 @@ def labels_of_frame(
         for position in filled
         if len(filled) > 1
         and titles[position] != column
-        and _holds_ids(titles[position], text[position], position == filled[0])
+        and _holds_ids(titles[position], text[position], position == filled[0] or len(filled) == 2)
     ]
     ids.sort(key=lambda at: (not names.surely_names_ids(titles[at]), names.is_unnamed(titles[at])))
     choices = [position for position in filled if position not in ids] or ids[1:]
@@ -68,17 +107,14 @@ def labels_of_frame(
             f"{found or 'none'}. Choose a named column with --labels FILE:COLUMN."
         )
     classes = as_classes(text[choices[0]])
-    return Labels(source, classes, text[ids[0]] if ids else None, titles[choices[0]] or None)
+    sample_ids, title = text[ids[0]] if ids else None, titles[choices[0]] or None
+    return Labels(source, classes, sample_ids, title, fills_its_file=len({*filled} - {*ids}) <= 1)
 
 
-def _frame(rows: list[Row], width: int) -> pd.DataFrame:
-    return pd.DataFrame([row[:width] for row in rows], columns=range(width))
-
-
-def _holds_ids(title: str, cells: np.ndarray, is_first: bool) -> bool:
+def _holds_ids(title: str, cells: Array, may_be_unnamed: bool) -> bool:
     if names.names_label_column(title) and len(set(cells)) < len(cells):
         return False
-    if is_first:
+    if may_be_unnamed:
         return names.surely_names_ids(title) or len(set(cells)) > 0.9 * len(cells)
     return names.names_ids(title) and len(set(cells)) > 0.9 * len(cells)
 
@@ -89,5 +125,5 @@ def _is_header(first: Row, body: list[Row], column: str | None) -> bool:
     if first[-1] in {row[-1] for row in body}:
         return len(first) > 1 and names.surely_names_ids(first[0])
     above_numbers = not is_number(first[-1]) and all(is_number(row[-1]) for row in body[:20])
-    named = names.names_ids(first[0]) or names.names_label_column(first[-1])
+    named = any(map(names.names_ids, first)) or names.names_label_column(first[-1])
     return named or (above_numbers and as_classes(first[-1:])[0] != "")

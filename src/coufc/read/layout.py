@@ -3,8 +3,10 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from coufc.errors import InputError
 from coufc.read import names
@@ -32,12 +34,16 @@ class Layout:
         return len(self.rows[0]) == self.width - 1 and len(self.rows) > 1
 
 
-def split(lines: list[str], separator: str) -> list[Row]:
-    """Split lines into stripped cells, one row for each record, empty ones included."""
+def reader(lines: Iterable[str], separator: str) -> Any:
     if separator == SPACES:
-        lines = [line.replace("\t", " ").strip() for line in lines]
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return [[cell.strip() for cell in row] for row in reader]
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return csv.reader(
+        (line.lstrip(" ") for line in lines), delimiter=separator, skipinitialspace=True
+    )
+
+
+def split(lines: list[str], separator: str) -> list[Row]:
+    return [[cell.strip() for cell in row] for row in reader(lines, separator)]
 
 
 def find_layout(lines: list[str], separator: str | None = None) -> Layout:
@@ -93,7 +99,8 @@ def _count_titles(rows: list[Row], width: int, separator: str) -> int:
     for position, row in enumerate(rows[:-1]):
         comment = row[0].startswith("#") and (len(row), _filled_width(row)) != (width, filled)
         if not comment and len(row) == width and _filled_width(row) > filled / 2:
-            return position if _is_text_header(row, rows[position + 1 :]) or not row[0] else sure
+            bare_corner = not row[0] and all(is_text(title[0]) for title in rows[:position])
+            return position if bare_corner or _is_text_header(row, rows[position + 1 :]) else sure
         wordy = is_text(row[0]) and (separator == SPACES or not any(map(is_number, row)))
         misfit = _filled_width(row) <= filled / 2 or separator == SPACES
         heads_row_names = len(row) == width - 1 > 1
@@ -140,7 +147,8 @@ def _is_numeric_header(first: Row, body: list[Row], source: str) -> bool:
     """Whether the first row holds column numbers or wavelengths, unlike the rows below it."""
     start = int(is_text(first[0]) or is_text(body[0][0]))
     if len(first) > start + 8:  # a last column of classes may break the series
-        return _is_series(first[start:-1]) and not any(_is_series(row[start:-1]) for row in body)
+        series = _is_series(first[start:-1], evenly=len(first) < start + 12)
+        return series and not any(_is_series(row[start:-1]) for row in body)
     head = first[start:]
     if len(head) < 2 or not all(map(is_whole, head)) or not _is_series(head, evenly=True):
         return False
@@ -148,9 +156,10 @@ def _is_numeric_header(first: Row, body: list[Row], source: str) -> bool:
     counts_from_zero = [int(cell) for cell in head] == list(range(len(head)))
     if sum(map(is_whole, below)) < len(below) / 2:
         return counts_from_zero or len(head) > 2
-    if counts_from_zero and len(head) > 2 and not _is_series(body[0][start:], evenly=True):
+    unlikely_data = counts_from_zero or len(head) > 4 or int(head[0]) > 100
+    if unlikely_data and len(head) > 2 and not _is_series(body[0][start:], evenly=True):
         raise InputError(
-            f"{source}: the first row, {', '.join(first)}, could be column numbers or data. "
+            f"{source}: the first row, {', '.join(first)}, could be a header or data. "
             "Say which with --header yes or --header no."
         )
     return False

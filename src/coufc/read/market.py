@@ -1,6 +1,9 @@
 """Read Matrix Market files, with the lists of names that lie beside them."""
 
 import re
+import shutil
+from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +11,7 @@ import pandas as pd
 from scipy import io, sparse
 
 from coufc.errors import InputError
-from coufc.read.dataset import Array
+from coufc.read.dataset import Array, Matrix
 from coufc.read.layout import Row
 from coufc.read.parts import Contents, Options, Part, listing
 from coufc.read.text import OPENERS, open_text
@@ -30,13 +33,13 @@ def matrix_in_folder(folder: Path) -> Path:
 
 
 def read_market(path: Path, name: str, options: Options) -> Contents:
-    with OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
-        matrix = io.mmread(stream)
+    matrix = _read_matrix(path)
     part = Part(name, str(path), sparse.csr_array(matrix) if sparse.issparse(matrix) else matrix)
     samples, features = _list_beside(path, _SAMPLE_LISTS), _list_beside(path, _FEATURE_LISTS)
     # Lists of terms and of genes go with matrices that have the samples in columns.
     in_columns = bool(samples or features) and _fits(matrix.shape[::-1], samples, features)
-    if not (samples or features):
+    part.is_oriented = bool(samples or features)
+    if not part.is_oriented:
         samples, features = _list_beside(path, _ROW_LISTS), _list_beside(path, _COLUMN_LISTS)
     if in_columns:
         part.transpose()
@@ -53,13 +56,21 @@ def read_market(path: Path, name: str, options: Options) -> Contents:
         # Cell Ranger's columns are the feature's id, its name and its kind.
         part.features = _column(features[1], int(min(map(len, features[1])) > 1))
     lists = [file.name for file, _ in filter(None, (samples, features))]
-    note = f"{path}: samples are in {'columns' if in_columns else 'rows'}"
+    note = f"{path}: samples are in {'columns' if in_columns or options.turns(name) else 'rows'}"
     contents = Contents(
         [part], notes=[note + (f"; names are from {listing(lists)}." if lists else ".")]
     )
     if features and min(map(len, features[1])) > 2:
         contents.parts = _split_by_kind(part, _column(features[1], 2))
     return contents
+
+
+def _read_matrix(path: Path) -> Matrix:
+    with OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream, BytesIO() as text:
+        shutil.copyfileobj(stream, text)
+        text.write(b"\n")  # SciPy crashes on a last line that breaks off
+        text.seek(0)
+        return io.mmread(text)
 
 
 NameList = tuple[Path, list[Row]]
@@ -98,8 +109,11 @@ def _split_by_kind(part: Part, kinds: Array) -> list[Part]:
         return [part]
     matrix = part.matrix.tocsc() if sparse.issparse(part.matrix) else part.matrix
     return [
-        Part(
-            str(kind), part.source, matrix[:, kinds == kind], part.ids, part.features[kinds == kind]
+        replace(
+            part,
+            name=str(kind),
+            matrix=matrix[:, kinds == kind],
+            features=part.features[kinds == kind],
         )
         for kind in distinct
     ]

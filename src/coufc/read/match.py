@@ -23,7 +23,7 @@ def match(contents: Contents, complete: bool) -> Dataset:
     dataset = _place(parts, notes)
     if contents.labels:
         dataset.labels = _merge_labels(contents.labels, dataset, file_order, notes)
-    _remove_class_columns(dataset, parts, contents.labels)
+    _remove_class_columns(dataset, parts)
     return _keep_samples(dataset, complete)
 
 
@@ -133,13 +133,13 @@ def _place_labels(labels: Labels, dataset: Dataset, file_order: Array | None) ->
                 f"The labels in {labels.source} have no sample ids, and the views differ in their "
                 "samples or their order. Give the labels as two columns: id and class."
             )
-        if dataset.n_samples not in labels.possible_counts:
+        if dataset.n_samples not in labels.by_count:
             raise InputError(
                 f"{labels.source} has {len(values)} labels, but the views have "
                 f"{dataset.n_samples} samples. Give one label for each sample (NA for none), or "
                 "add a column of ids to every file."
             )
-        values = values[-dataset.n_samples :]
+        values = labels.by_count[dataset.n_samples]
         if file_order is None:
             row_numbers = ids is not None and set(ids[-len(values) :]) == set(dataset.samples)
             if ids is None or not row_numbers:
@@ -163,20 +163,17 @@ def _place_labels(labels: Labels, dataset: Dataset, file_order: Array | None) ->
     return np.where(rows < 0, "", pairs["class"].to_numpy(dtype=str)[rows])
 
 
-def _remove_class_columns(dataset: Dataset, parts: list[Part], found: list[Labels]) -> None:
+def _remove_class_columns(dataset: Dataset, parts: list[Part]) -> None:
     """Take out of the tables a column of classes that no usual name gave away."""
     tables = [view for view, part in enumerate(parts) if part.is_table]
     if dataset.labels is None and len(tables) > 1:
         dataset.labels = _classes_in_every_table(dataset, tables)
     if dataset.labels is None:
         return
-    given = {labels.column for labels in found if not (labels.column or "0").isdigit()}
     for view in tables:
         matrix, features = dataset.views[view], dataset.feature_names[view]
         known = dataset.present[view] & (dataset.labels != "")
         kept = np.ones(matrix.shape[1], dtype=bool)
-        if features is not None:
-            kept = ~np.isin(features, list(given))
         for column in (0, -1):
             cells = matrix[known, column]
             if len(cells) and not (cells % 1).any():
@@ -210,7 +207,7 @@ def _classes_in_every_table(dataset: Dataset, tables: list[int]) -> Array | None
 
 
 def _keep_samples(dataset: Dataset, complete: bool) -> Dataset:
-    kept = dataset.present.all(axis=0) if complete else dataset.present.any(axis=0)
+    kept = dataset.present.sum(axis=0) >= (len(dataset.views) if complete else 1)
     if not kept.any():
         raise InputError("No sample has every view. Run without --complete to use them all.")
     if not kept.all():

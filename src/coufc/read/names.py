@@ -4,16 +4,16 @@ import re
 
 _SAMPLE = r"sample|obs|barcode|specimen|subject|patient|participant|individual|case|cell|record"
 _FEATURE = r"gene|feature|probe|protein|transcript|peptide|metabolite|otu|asv|taxon|peak|variable"
-_SUFFIX = r"s?( ?(ids?|names?|no|nr|num|number|code|barcode|symbol|accession))?"
+_SUFFIX = r"( ?(ids?|names?|no|nr|num|number|code|barcode|symbol|accession))?"
 
-_SURE_ID = re.compile(rf"ids?|(sample|obs|barcode){_SUFFIX}")
+_SURE_ID = re.compile(rf"ids?|(samples?|obs|barcodes?){_SUFFIX}")
 _ID = re.compile(
     rf"({_SAMPLE}|row|doc|document|file|image|item|mouse|animal|donor){_SUFFIX}"
     r"|names?|index|idx|no|nr|key|uuid|identifier|accession|(.* )?ids?"
 )
 _UNNAMED = re.compile(r"|unnamed \d+|index level \d+")
 _FEATURE_ID = re.compile(
-    rf"({_FEATURE}){_SUFFIX}|(hugo |gene )?symbol|ensembl( gene)?( id)?|id ref"
+    rf"({_FEATURE})s?{_SUFFIX}|(hugo |gene )?symbol|ensembl( gene)?( id)?|id ref"
 )
 _LABEL = re.compile(
     r"((true|real|gt|class|ground truth|data|all) ?)?(labels?|lables?|class|classes)"
@@ -55,3 +55,7 @@ def names_label_variable(name: str) -> bool:
 
 def names_label_column(name: str) -> bool:
     return bool(_LABEL.fullmatch(words(name)) or _CLASS_COLUMN.fullmatch(words(name)))
+
+
+def names_remarks(name: str) -> bool:
+    return bool(re.fullmatch(r"(remark|comment|note|description)s?", words(name)))

@@ -21,10 +21,8 @@ def orient(contents: Contents, options: Options) -> None:
 
     if options.transpose is None:
         turned = _views_in_columns(parts, label_ids)
-    elif isinstance(options.transpose, bool):
-        turned = parts if options.transpose else []
     else:
-        turned = [part for part in parts if part.name in options.transpose]
+        turned = [part for part in parts if options.turns(part.name) and not part.is_oriented]
     for part in turned:
         part.transpose()
         contents.notes.append(f"{part.source}: took the columns as samples.")
@@ -75,14 +73,9 @@ def _views_in_columns(parts: list[Part], label_ids: Array | None) -> list[Part]:
     named = [part for part in parts if part.ids is not None]
     marked = [part for part in named if part.rows_look_like_features]
     guesses = [marked, []]
-    for ids in [label_ids, *(part.ids for part in named)]:
-        guesses.append(
-            [
-                part
-                for part in named
-                if count_shared(part.features, ids) > count_shared(part.ids, ids)
-            ]
-        )
+    longest_first = sorted(named, key=lambda part: -part.matrix.shape[0])
+    for ids in [label_ids, *(part.ids for part in longest_first)]:
+        guesses.append([part for part in named if _columns_are(part, ids)])
     linked = []
     for turned in guesses:
         sample_ids = [part.features if part in turned else part.ids for part in named]
@@ -91,6 +84,14 @@ def _views_in_columns(parts: list[Part], label_ids: Array | None) -> list[Part]:
                 return turned
             linked.append(turned)
     return linked[0] if linked else []
+
+
+def _columns_are(part: Part, ids: Array | None) -> bool:
+    if part.features is None or ids is None:
+        return False
+    shared = count_shared(part.features, ids)
+    by_chance = np.strings.isdigit(part.features).all() and shared < len(ids)  # column numbers
+    return shared > count_shared(part.ids, ids) and not by_chance
 
 
 def _no_ids_in_common(first: Part, other: Part) -> str:

@@ -27,6 +27,12 @@ class Options:
     sample_counts: Collection[int] = ()  # how many samples a file of labels may describe
     transpose: bool | list[str] | None = None
 
+    def turns(self, *names: str) -> bool:
+        """Whether the user says that a view, by any of its names, has samples in columns."""
+        if isinstance(self.transpose, list):
+            return not set(names).isdisjoint(self.transpose)
+        return bool(self.transpose)
+
 
 @dataclass
 class Labels:
@@ -36,11 +42,13 @@ class Labels:
     values: Array
     ids: Array | None = None
     column: str | None = None
-    first_may_be_header: bool = False
+    other_readings: list[Array] = field(default_factory=list)  # such as without the first line
+    fills_its_file: bool = False
 
     @property
-    def possible_counts(self) -> list[int]:
-        return [len(self.values), len(self.values) - 1][: 1 + self.first_may_be_header]
+    def by_count(self) -> dict[int, Array]:
+        """The values for each number of samples that they could describe."""
+        return {len(values): values for values in reversed([self.values, *self.other_readings])}
 
 
 @dataclass(eq=False)
@@ -55,6 +63,7 @@ class Part:
     is_table: bool = False
     possible_ids: Array | None = None  # a first column of distinct whole numbers, as text
     rows_look_like_features: bool = False
+    is_oriented: bool = False  # its file has settled where the samples are
 
     def transpose(self) -> None:
         self.matrix, self.ids, self.features = self.matrix.T, self.features, self.ids

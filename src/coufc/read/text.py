@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 
 from coufc.errors import InputError
-from coufc.read.cells import GAPS, is_text, is_whole
+from coufc.read.cells import GAPS, as_text, is_text, is_whole
 from coufc.read.columns import Table, may_hold_names, split_table
-from coufc.read.layout import SPACES, Layout, Row, find_layout, has_header, split
+from coufc.read.layout import SPACES, Layout, Row, find_layout, has_header, reader
 from coufc.read.parts import Contents, Options
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -61,33 +61,19 @@ class Text:
         return layout
 
     def records(self, layout: Layout, skip: int) -> Iterator[tuple[int, Row]]:
-        """Yield line numbers and cells, below the first `skip` rows that hold something."""
+        """Yield line numbers and cells, below `skip` rows. A blank line has no cells."""
         with self.open() as stream:
-            _skip_rows(stream, layout.separator, skip, lines := _Counter())
-            for record in _records(stream, lines):
-                if record.strip(" \n" if layout.separator == "\t" else " \t\n"):
-                    yield lines.count, split([record], layout.separator)[0]
+            rows = _skip_rows(stream, layout.separator, skip)
+            for row in rows:
+                yield rows.line_num, [cell.strip() for cell in row]
 
 
-@dataclass
-class _Counter:
-    count: int = 0
-
-
-def _records(stream: IO[str], lines: _Counter) -> Iterator[str]:
-    """Yield the text of each record, which spans lines where a quoted cell does."""
-    for line in iter(stream.readline, ""):
-        lines.count += 1
-        while line.count('"') % 2 and '"' in line and (more := stream.readline()):
-            lines.count += 1
-            line += more
-        yield line
-
-
-def _skip_rows(stream: IO[str], separator: str, count: int, lines: _Counter) -> None:
-    records = _records(stream, lines)
-    while count and (record := next(records, None)) is not None:
-        count -= any(cell for row in split([record], separator) for cell in row)
+def _skip_rows(stream: IO[str], separator: str, count: int) -> Any:
+    """Move the stream past rows that hold something, and return a reader of the rest."""
+    rows = reader(iter(stream.readline, ""), separator)
+    while count:
+        count -= any(cell.strip() for cell in next(rows))
+    return rows
 
 
 def read_text(path: Path, name: str, options: Options) -> Contents:
@@ -106,16 +92,19 @@ def read_delimited(text: Text, name: str, options: Options) -> Contents:
     layout = text.layout()
     headed = has_header(layout, text.source) if options.header is None else options.header
     header = header_of(layout, text.source) if headed else None
-    skip = layout.titles + headed
+    skip, margin = layout.titles + headed, 0
 
     def place(row: int) -> str:
-        line, _ = next(islice(text.records(layout, skip), row, None))
-        return f"{text.line_word} {line}"
+        lines = (line for line, cells in text.records(layout, skip) if cells)
+        return f"{text.line_word} {next(islice(lines, margin + row, None))}"
 
     frame = _parse(text, layout, skip, _columns_of_names(layout, header, options))
+    while layout.titles and not headed and len(frame) and not "".join(as_text(frame.iloc[0])):
+        frame, margin = frame[1:].reset_index(drop=True), margin + 1  # empty rows under a title
     if frame.empty:
         raise InputError(f"{text.source} has a header but no rows of data.")
-    if frame.iloc[:, -1].isna().any():  # pandas fills a short row with gaps
+    last = frame.iloc[:, -1]
+    if (last.isna() | (last == "")).any():  # pandas fills a short row with gaps
         _refuse_ragged_rows(text, layout, skip)
     contents = split_table(Table(text.source, frame, header, place, layout.decimal), name, options)
     if layout.titles:
@@ -137,16 +126,16 @@ def header_of(layout: Layout, source: str) -> Row:
 
 def _columns_of_names(layout: Layout, header: Row | None, options: Options) -> set[int]:
     """The columns to keep as text, because they may hold ids such as 007 and NA, or classes."""
-    first_cells = [row[0] for row in layout.rows[bool(header) :]]
+    first_cells = [row[0] for row in layout.rows[bool(header) :] if row[0] not in GAPS]
     columns = {0} if any(map(is_text, first_cells)) or all(map(is_whole, first_cells)) else set()
     return columns | set(may_hold_names(header or [], options))
 
 
-def _parse(text: Text, layout: Layout, skip: int, as_text: set[int]) -> pd.DataFrame:
+def _parse(text: Text, layout: Layout, skip: int, textual: set[int]) -> pd.DataFrame:
     with text.open() as stream, warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         warnings.simplefilter("error", pd.errors.ParserWarning)
-        _skip_rows(stream, layout.separator, skip, _Counter())
+        _skip_rows(stream, layout.separator, skip)
         try:
             return pd.read_csv(
                 stream,
@@ -155,7 +144,7 @@ def _parse(text: Text, layout: Layout, skip: int, as_text: set[int]) -> pd.DataF
                 header=None,
                 names=np.arange(layout.width),
                 index_col=False,
-                converters=dict.fromkeys(as_text, str),
+                converters=dict.fromkeys(textual, str),
                 na_values=list(GAPS),
                 keep_default_na=False,
                 skipinitialspace=True,
@@ -167,14 +156,14 @@ def _parse(text: Text, layout: Layout, skip: int, as_text: set[int]) -> pd.DataF
 
 def _refuse_ragged_rows(text: Text, layout: Layout, skip: int) -> None:
     with text.open() as stream:
-        _skip_rows(stream, layout.separator, skip, lines := _Counter())
-        for record in _records(stream, lines):
-            if record.count(layout.separator) == layout.width - 1 and '"' not in record:
-                continue
-            row = split([record], layout.separator)[0]
-            if any(row) and len(row) != layout.width:
-                raise InputError(
-                    f"{text.source}, {text.line_word} {lines.count} has {len(row)} cell(s), "
-                    f"starting with '{row[0][:40]}', but the other rows have {layout.width}. "
-                    "Complete the row (NA marks an empty cell) or remove it."
-                )
+        _skip_rows(stream, layout.separator, skip)
+        counts = (line.count(layout.separator) for line in stream if line != "\n")
+        if layout.separator != SPACES and all(count == layout.width - 1 for count in counts):
+            return
+    for line, row in text.records(layout, skip):
+        if any(row) and (len(row) < layout.width or any(row[layout.width :])):
+            raise InputError(
+                f"{text.source}, {text.line_word} {line} has {len(row)} cell(s), starting with "
+                f"'{row[0][:40]}', but the other rows have {layout.width}. Correct the row "
+                "(NA marks an empty cell) or remove it."
+            )

@@ -1,0 +1,302 @@
+"""The same table, however it was saved, and the messages for tables that are wrong."""
+
+import gzip
+import sys
+
+import anndata
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import io, sparse
+
+from coufc import InputError
+from coufc.matrices import to_dense
+from coufc.read.files import read_dataset
+
+IDS = [f"s{number}" for number in range(1, 41)]
+TABLE = pd.DataFrame(
+    np.random.default_rng(0).normal(size=(40, 5)).round(3),
+    index=pd.Index(IDS, name="sample"),
+    columns=["alpha", "beta", "gamma", "delta", "epsilon"],
+)
+SHUFFLED = TABLE.sample(frac=1, random_state=0)
+CSV = TABLE.to_csv()
+BARE = TABLE.to_csv(index=False, header=False)
+NUMBERED = TABLE.set_axis(range(5), axis="columns")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_texts(*texts, **options):
+        paths = [tmp_path / f"{name}.csv" for name in "abc"[: len(texts)]]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return read_dataset(paths, **options)
+
+    return read_texts
+
+
+WITH_IDS = {
+    "clean": CSV,
+    "bom": "\ufeff" + CSV,
+    "crlf": CSV.replace("\n", "\r\n"),
+    "cr": CSV.replace("\n", "\r"),
+    "blank lines": "\n\n" + CSV.replace("\n", "\n\n"),
+    "empty rows": CSV.replace("s7,", ",,,,,\ns7,") + ",,,,,\n",
+    "title": "Results of study 12\n" + CSV,
+    "title with commas": 'Study, 2024, 5" plates\n\n' + CSV,
+    "padded title": "Results,,,,,\nDate:,2024,,,,\n,,,,,\n" + CSV,
+    "comments": "# made by a, b, c, d, e, f, g\n# on Monday\n" + CSV,
+    "separator hint": "sep=;\n" + TABLE.to_csv(sep=";"),
+    "shuffled": SHUFFLED.to_csv(),
+    "tabs": TABLE.to_csv(sep="\t"),
+    "spaces": TABLE.to_csv(sep=" "),
+    "spaces and title": "My long title for this small table\n" + TABLE.to_csv(sep=" "),
+    "aligned": TABLE.reset_index().to_string(index=False),
+    "decimal commas": TABLE.to_csv(sep=";", decimal=","),
+    "decimal commas and title": "Werte, roh\n" + TABLE.to_csv(sep=";", decimal=","),
+    "tabs and decimal commas": TABLE.to_csv(sep="\t", decimal=","),
+    "padded cells": CSV.replace(",", " , "),
+    "trailing separator": CSV.replace("\n", ",\n"),
+    "all quoted": TABLE.to_csv(quoting=1),
+    "R write.csv": TABLE.rename_axis("").to_csv(quoting=2),
+    "R write.table": TABLE.to_csv(sep=" ", quoting=2, index_label=False),
+    "R write.table, tabs": TABLE.to_csv(sep="\t", index_label=False),
+    "pandas index beside ids": SHUFFLED.reset_index().to_csv(),
+    "ids last": TABLE.reset_index().iloc[:, [1, 2, 3, 4, 5, 0]].to_csv(index=False),
+    "unusual id name": TABLE.rename_axis("wine").to_csv(),
+    "no header": TABLE.to_csv(header=False),
+    "numbers as header": NUMBERED.to_csv(),
+    "numbers as header, no corner": NUMBERED.rename_axis(None).to_csv(),
+    "years as header": TABLE.set_axis(range(1990, 1995), axis=1).rename_axis("land").to_csv(),
+    "genes in rows": SHUFFLED.T.rename_axis("Gene").to_csv(),
+    "total row": CSV + "Total," + ",".join(map(str, TABLE.sum().round(2))) + "\n",
+    "remarks": TABLE.assign(Remarks=["checked"] + [""] * 39).to_csv(),
+    "second id": TABLE.assign(batch_id=[1, 2] * 20).to_csv(),
+}
+WITHOUT_IDS = {
+    "bare": BARE,
+    "header": TABLE.to_csv(index=False),
+    "title": "Measurements\n" + BARE,
+    "padded title": "Measurements,,,,\n,,,,\n" + BARE,
+    "empty rows at the end": BARE + ",,,,\n,,,,\n",
+    "pandas column numbers": NUMBERED.to_csv(index=False),
+    "numpy header": "# a b c d e\n" + BARE.replace(",", " "),
+    "decimal commas": TABLE.to_csv(index=False, header=False, sep=";", decimal=","),
+}
+
+
+@pytest.mark.parametrize("form", WITH_IDS)
+def test_a_table_with_ids_reads_the_same_in_every_form(read, form):
+    dataset = read(WITH_IDS[form])
+
+    assert dataset.sample_ids.tolist() == IDS
+    np.testing.assert_array_equal(dataset.views[0], TABLE)
+
+
+@pytest.mark.parametrize("form", WITHOUT_IDS)
+def test_a_table_without_ids_keeps_its_first_row_and_column(read, form):
+    dataset = read(WITHOUT_IDS[form])
+
+    assert dataset.sample_ids is None
+    np.testing.assert_array_equal(dataset.views[0], TABLE)
+
+
+def save_market(path):
+    io.mmwrite(path, sparse.coo_array(SHUFFLED.T.to_numpy()))
+    path.with_suffix(".docs").write_text("\n".join(SHUFFLED.index))
+    path.with_suffix(".terms").write_text("\n".join(SHUFFLED.columns))
+
+
+SAVERS = {
+    "a.tsv.gz": lambda path: path.write_bytes(gzip.compress(SHUFFLED.to_csv(sep="\t").encode())),
+    "a.xlsx": SHUFFLED.to_excel,
+    "a.XLSX": lambda path: SHUFFLED.to_excel(path, startrow=2, startcol=1, engine="openpyxl"),
+    "a.parquet": SHUFFLED.to_parquet,
+    "a.pq": SHUFFLED.reset_index().to_parquet,
+    "a.h5ad": anndata.AnnData(SHUFFLED).write_h5ad,
+    "a.mtx": save_market,
+    "a.npy": lambda path: np.save(path, TABLE),
+    "a.npz": lambda path: np.savez(path, a=SHUFFLED, sample_ids=SHUFFLED.index.to_numpy(str)),
+    "sparse.npz": lambda path: sparse.save_npz(path, sparse.csc_array(TABLE)),
+    "a.mat": lambda path: io.savemat(path, {"a": TABLE.to_numpy()}),
+}
+
+
+@pytest.mark.parametrize("name", SAVERS)
+def test_every_format_gives_the_same_matrix(tmp_path, name):
+    SAVERS[name](tmp_path / name)
+
+    dataset = read_dataset([tmp_path / name])
+
+    np.testing.assert_array_equal(to_dense(dataset.views[0]), TABLE)
+    assert dataset.sample_ids is None or dataset.sample_ids.tolist() == IDS
+
+
+@pytest.mark.parametrize("name", [name for name in SAVERS if name != "a.XLSX"])
+def test_a_truncated_file_is_named(tmp_path, name):
+    path = tmp_path / name
+    SAVERS[name](path)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+    with pytest.raises(InputError, match=name):
+        read_dataset([path])
+
+
+@pytest.mark.parametrize("header", ["id,x,z\n", "", ",x,z\n", "well,x,z\n"])
+def test_ids_stay_text(read, header):
+    dataset = read(header + "007,1.5,2\n7,3.5,4\nNA,5.5,6\n")
+
+    assert dataset.sample_ids.tolist() == ["007", "7", "NA"]
+    assert dataset.views[0].tolist() == [[1.5, 2], [3.5, 4], [5.5, 6]]
+
+
+@pytest.mark.parametrize("ids", [np.arange(1, 41), np.arange(40) ** 2 * 37 + 1000])
+@pytest.mark.parametrize("name, header", [("Sample_ID", True), ("wine", True), ("wine", False)])
+def test_whole_number_ids_match_samples_and_are_no_feature(read, ids, name, header):
+    first = TABLE.set_axis(pd.Index(ids, name=name))
+    second = (2 * first).sample(frac=1, random_state=1)
+
+    dataset = read(first.to_csv(header=header), second.to_csv(header=header))
+
+    assert dataset.sample_ids.tolist() == [str(number) for number in ids]
+    np.testing.assert_array_equal(dataset.views[0], TABLE)
+    np.testing.assert_array_equal(dataset.views[1], 2 * TABLE)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_counts_without_header_or_ids_lose_nothing(read, seed):
+    rng = np.random.default_rng(seed)
+    counts = rng.integers(rng.choice([2, 20, 5000]), size=(30, rng.integers(2, 30)))
+
+    dataset = read(pd.DataFrame(counts).to_csv(index=False, header=False))
+
+    np.testing.assert_array_equal(dataset.views[0], counts)
+
+
+def test_wavelengths_are_a_header(read):
+    spectra = pd.DataFrame(np.tile(TABLE, 4), columns=np.geomspace(400, 700, 20).round(1))
+
+    dataset = read(spectra.to_csv(index=False))
+
+    assert dataset.n_samples == 40
+    assert dataset.features(0)[0] == "400.0"
+
+
+def test_a_first_row_that_could_be_either_is_asked_about(read):
+    text = "0,1,2\n5,0,3\n2,2,9\n"
+
+    with pytest.raises(InputError, match="--header"):
+        read(text)
+    assert read(text, header=True).n_samples == 2
+    assert read(text, header=False).n_samples == 3
+
+
+def test_a_sample_absent_from_a_file_lacks_that_view(read):
+    dataset = read(SHUFFLED.drop("s2").to_csv(), TABLE[:30].to_csv())
+
+    assert dataset.sample_ids.tolist() == IDS
+    assert dataset.present.tolist() == [[s != "s2" for s in IDS], [True] * 30 + [False] * 10]
+    np.testing.assert_array_equal(dataset.views[0][2:], TABLE[2:])
+    assert read(SHUFFLED.drop("s2").to_csv(), TABLE[:30].to_csv(), complete=True).n_samples == 29
+
+
+def test_without_ids_an_empty_row_is_a_missing_view_only_if_the_lengths_agree(read):
+    lines = BARE.splitlines(keepends=True)
+
+    lacking = read(BARE, "".join([*lines[:3], ",,,,\n", *lines[4:]]))
+    spaced = read(BARE, "".join([*lines[:3], ",,,,\n", *lines[3:]]))
+
+    assert np.flatnonzero(~lacking.present[1]).tolist() == [3]
+    np.testing.assert_array_equal(spaced.views[1], TABLE)
+
+
+def test_gaps_and_truth_values(read):
+    dataset = read("id,a,b,c\nx,,NA,TRUE\ny,2, n/a ,\nz,3,4,false\n")
+
+    expected = [[np.nan, np.nan, 1], [2, np.nan, np.nan], [3, 4, 0]]
+    np.testing.assert_array_equal(dataset.views[0], expected)
+
+
+def test_samples_in_columns_are_found_by_the_other_file_or_said_to_be(read):
+    in_columns = SHUFFLED.T.to_csv()
+    other = SHUFFLED.add_prefix("other ").T.to_csv()
+
+    np.testing.assert_array_equal(read(in_columns, CSV).views[0], TABLE)
+    np.testing.assert_array_equal(read(in_columns, other, transpose=True).views[1], TABLE)
+    with pytest.raises(InputError, match="--transpose all"):
+        read(in_columns, other)
+
+
+def test_genes_are_the_samples_where_only_they_are_shared(read):
+    genes = TABLE.rename_axis("gene")
+
+    assert read(genes.to_csv(), genes.add_prefix("late ").to_csv()).n_samples == 40
+
+
+def test_gene_symbols_may_repeat(read):
+    dataset = read("gene,p1,p2\nA,1,2\nA,3,4\nB,5,6\n")
+
+    assert dataset.views[0].tolist() == [[1, 3, 5], [2, 4, 6]]
+
+
+@pytest.mark.parametrize(
+    "texts, message",
+    [
+        ([CSV.replace("s9,", "s3,")], r"a\.csv: duplicate id 's3'.*line 4 and line 10"),
+        ([CSV, CSV.replace("\ns", "\nt")], r"a\.csv and .*b\.csv have no sample ids in common"),
+        (["Title\n\nid,a,b\n\nx,1,2\ny,3,oops\n"], r"a\.csv, line 6, column 'b': 'oops' is text"),
+        ([NUMBERED.to_csv(), TABLE.reset_index(drop=True).to_csv()], "no sample ids in common"),
+        (["1,oops,3\n4,5,6\n"], r"a\.csv, line 1, column 2: 'oops' is text"),
+        (["a,b\n1.5,2\n<LOD,4\n2.5,4\n"], r"line 3, column 'a': '<LOD' is text"),
+        (["id;a\nx;1,5\ny;2,5\nz;1.234\n"], r"line 4, column 'a': '1.234'.*decimal comma"),
+        (["id,a,sex\nx,1,f\ny,3,m\n"], r"column 'sex'.*--drop 'sex'.*--labels 'sex'"),
+        (["id,a,b\nx,1,2\ny,-Inf,4\n"], r"a\.csv, line 3, column 'a': the value is infinite"),
+        (["id,a,b\nx,1,2\n,3,4\n"], r"a\.csv, line 3 has no id"),
+        ([BARE, BARE.partition("\n")[2]], r"unequal.*a\.csv has 40, .*b\.csv has 39"),
+        ([CSV, SHUFFLED.to_csv(), BARE], r"c\.csv has no sample ids"),
+        ([CSV + "s41,1,2\n"], r"a\.csv, line 42 has 3 cell"),
+        ([CSV + "s41,1,2,3,4,5,6\n"], r"a\.csv, line 42 has 7 cell"),
+        ([CSV.replace("s1,", "s1,9,")], r"a\.csv, line 2 has 7 cell"),
+        ([""], r"a\.csv is empty"),
+        (["id,a,b\n"], r"a\.csv has a header but no rows"),
+        (["diet\nlin\nsun\nlin\n"], r"a\.csv.*--labels"),
+        ([CSV.encode("utf-16")], r"a\.csv is not UTF-8"),
+    ],
+)
+def test_a_wrong_table_gets_a_message_with_the_file_and_the_place(read, texts, message):
+    with pytest.raises(InputError, match=message):
+        read(*texts)
+
+
+@pytest.mark.parametrize("option", ["drop", "id_column", "select", "transpose", "labels"])
+def test_a_misspelt_name_is_refused(read, option):
+    with pytest.raises(InputError, match="alhpa"):
+        read(CSV, **{option: "alhpa"})
+
+
+def test_columns_can_be_dropped_and_the_ids_named(read):
+    text = TABLE.assign(sex="f", well=[f"w{n}" for n in range(40)]).to_csv()
+
+    dataset = read(text, drop=["sex"], id_column="well")
+
+    assert dataset.sample_ids[0] == "w0"
+    np.testing.assert_array_equal(dataset.views[0], TABLE)
+
+
+def test_a_missing_extra_says_how_to_install_it(tmp_path, monkeypatch):
+    TABLE.to_excel(tmp_path / "a.xlsx")
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
+
+    with pytest.raises(InputError, match=r"pip install 'coufc\[excel\]'"):
+        read_dataset([tmp_path / "a.xlsx"])
+
+
+def test_views_of_one_name_are_told_apart_by_folder(tmp_path):
+    for folder in ("rna", "protein"):
+        (tmp_path / folder).mkdir()
+        TABLE.to_csv(tmp_path / folder / "data.csv")
+
+    dataset = read_dataset([tmp_path / "rna/data.csv", tmp_path / "protein/data.csv"])
+
+    assert dataset.view_names == ["rna-data", "protein-data"]
