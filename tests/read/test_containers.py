@@ -204,7 +204,7 @@ def test_h5ad_gives_the_chosen_layer_and_labels(tmp_path):
 
     assert_views(dataset, 2 * A)
     assert dataset.labels.tolist() == Y[:, 0].astype(str).tolist()
-    with pytest.raises(InputError, match="no layer 'spliced'.*X, counts"):
+    with pytest.raises(InputError, match=r"no layer 'spliced'.*X, counts"):
         read_dataset([tmp_path / "a.h5ad"], layer="spliced")
 
 

@@ -71,7 +71,7 @@ def test_samples_left_out_of_the_labels_have_none(tmp_path):
 def test_a_column_of_a_table_of_annotations_must_be_chosen(tmp_path):
     text = MIXED.to_frame().assign(sex=["f", "m"] * 6).to_csv()
 
-    with pytest.raises(InputError, match="tissue, sex.*FILE:COLUMN"):
+    with pytest.raises(InputError, match=r"tissue, sex.*FILE:COLUMN"):
         labels_in_file_order(tmp_path, text)
     assert labels_in_file_order(tmp_path, text, "labels.csv:tissue") == CLASSES.tolist()
 

@@ -19,15 +19,18 @@ from coufc.tables.safe import write_table
 # The report allows no script, so a page around it does the measuring.
 INSPECTOR = """<iframe src="report.html" width="%d" height="800" onload="
 const page = this.contentDocument, all = (query) => [...page.querySelectorAll(query)];
-const inside = (a, b) => a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
 const box = (node) => node.getBoundingClientRect();
+const inside = (a, b) => a.left >= b.left && a.right <= b.right
+  && a.top >= b.top && a.bottom <= b.bottom;
 document.body.textContent = JSON.stringify({
   sections: Object.fromEntries(all('section').map((part) => [part.id, part.innerText])),
   active: all('script, img, iframe, link, a, [src], [onerror]').length,
   requests: this.contentWindow.performance.getEntriesByType('resource').length,
   overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-  dots: all('#map-by-cluster g').map((g) => [...g.querySelectorAll('title')].map((t) => t.textContent)),
-  astray: all('svg circle, svg polyline, .chart text').filter((n) => !inside(box(n), box(n.closest('svg')))).length,
+  dots: all('#map-by-cluster g')
+    .map((g) => [...g.querySelectorAll('title')].map((t) => t.textContent)),
+  astray: all('svg circle, svg polyline, .chart text')
+    .filter((n) => !inside(box(n), box(n.closest('svg')))).length,
   curves: all('polyline').map((line) => box(line).width),
   bars: all('#variance .shared[style]').map((bar) => box(bar).width / box(bar.parentNode).width),
 })"></iframe>"""
@@ -37,7 +40,12 @@ def inspect_in_browser(folder, width):
     if not (browser := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("Chromium is not on PATH")
     (folder / "inspector.html").write_text(INSPECTOR % width)
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--allow-file-access-from-files", "--dump-dom"] + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    flags = [
+        *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+        *("--disable-background-networking", "--disable-component-update"),
+        *("--allow-file-access-from-files", "--dump-dom"),
+        *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),
+    ]
     page = (folder / "inspector.html").as_uri()
     command = [browser, *flags, f"--user-data-dir={folder / 'profile'}", page]
     dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout

@@ -17,6 +17,7 @@ from coufc.errors import InputError
 COMMANDS = (
     "cluster",
     "assign",
+    "select",
     "init",
 )
 

@@ -31,7 +31,7 @@ def is_text(cell: str) -> bool:
 def as_text(values: object) -> Array:
     """Spell names or classes as text: 3.0 becomes "3", and a missing value ""."""
     cells = np.asarray(values).ravel()
-    if cells.dtype.kind in "iuUS":
+    if cells.dtype.kind in "iuUS" or pd.api.types.infer_dtype(cells, skipna=False) == "string":
         return np.strings.strip(cells.astype(str))
     return np.array([spelling(cell) for cell in cells.tolist()], dtype=str)
 

@@ -9,10 +9,11 @@ from scipy import sparse
 from coufc.errors import InputError
 from coufc.read.arrays import align, as_dataset, place_rows
 from coufc.read.cells import as_classes
-from coufc.read.dataset import Array, Dataset
+from coufc.read.dataset import Array, Dataset, Matrix
 from coufc.read.parts import Contents, Labels, Part, listing
 
-_DIGITS = re.compile(r"[0-9]+")
+_DIGITS = re.compile(r"([0-9]+)")
+_BLOCK_ROWS = 256
 
 
 def match(contents: Contents, complete: bool) -> Dataset:
@@ -29,8 +30,13 @@ def match(contents: Contents, complete: bool) -> Dataset:
 
 def natural_order(ids: list[str]) -> Array:
     """Sort so that s2 comes before s10."""
-    padded = _DIGITS.sub(lambda run: run[0].zfill(20), "\0".join(ids)).split("\0")
-    return np.array(sorted(range(len(ids)), key=lambda at: (padded[at], ids[at])))
+    pieces = _DIGITS.split("\0".join(ids))
+    width = max(map(len, pieces[1::2]), default=0)
+    pieces[1::2] = [digits.zfill(width) for digits in pieces[1::2]]
+    keys = "".join(pieces).split("\0")
+    if len(set(keys)) < len(keys):  # 007 and 7
+        keys = [f"{key}\0{name}" for key, name in zip(keys, ids, strict=True)]
+    return np.array(sorted(range(len(ids)), key=keys.__getitem__))
 
 
 def _refuse_duplicates(part: Part) -> None:
@@ -98,12 +104,22 @@ def _place(parts: list[Part], notes: list[str]) -> Dataset:
         present[view, rows] = checked.present[0]
         if not present[view].any():
             raise InputError(f"{part.source} holds no numbers, only empty cells.")
-        matrix = checked.views[0]
-        if not sparse.issparse(matrix):
-            matrix = np.ascontiguousarray(matrix, dtype=matrix.dtype.newbyteorder("="))
+        dataset.views.append(_move_rows(checked.views[0], rows, count))
         part.matrix = None  # frees the copy in the file's order
-        dataset.views.append(place_rows(matrix, rows, count)[0])
     return dataset
+
+
+def _move_rows(matrix: Matrix, rows: Array, count: int) -> Matrix:
+    in_order = np.array_equal(rows, np.arange(count))
+    if sparse.issparse(matrix) or (
+        in_order and matrix.flags.c_contiguous and matrix.dtype.isnative
+    ):
+        return place_rows(matrix, rows, count)[0]
+    # Tables arrive column by column; in blocks that fit the cache, turning them is nearly free.
+    moved = np.zeros((count, matrix.shape[1]), matrix.dtype.newbyteorder("="))
+    for start in range(0, len(rows), _BLOCK_ROWS):
+        moved[rows[start : start + _BLOCK_ROWS]] = matrix[start : start + _BLOCK_ROWS]
+    return moved
 
 
 def _merge_labels(
