@@ -68,7 +68,7 @@ class Manifold:
         self.view_weights = np.full(len(self.graphs), 1 / len(self.graphs))
 
     def smooth(self, consensus: Array, mean: Array, pull: float) -> float:
-        """Lower ``pull |Z - mean|^2`` plus the penalty over ``Z``, then ``a``; return the penalty."""
+        """Lower ``pull |Z - mean|^2`` plus the penalty, by ``Z`` then ``a``; return the penalty."""
         mixed = mix_graphs(self.terms, self.weight * self.view_weights**self.exponent)
         drawn, stiffness = pull * mean, (pull + mixed.degree)[:, np.newaxis]
         for _ in range(_ROUND_STEPS):

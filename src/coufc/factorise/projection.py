@@ -52,10 +52,14 @@ class Projection:
         self.factors, self.penalties = split.factors, penalties
         self.view_weights = np.full(len(views), 1 / len(views))
         self._views = [
-            _ProjectedView(common_part(view, self.factors, v), bases, *pair, penalties)
-            for v, (view, bases, *pair) in enumerate(
-                zip(views, self.factors.shared_bases, graphs, feature_graphs, strict=True)
+            _ProjectedView(
+                common_part(view, self.factors, v),
+                self.factors.shared_bases[v],
+                graphs[v],
+                feature_graphs[v],
+                penalties,
             )
+            for v, view in enumerate(views)
         ]
 
     def sweeps(self) -> Iterator[tuple[float, Array]]:

@@ -1,0 +1,91 @@
+"""Each baseline's sweep, against its bare matrix products and its formulas written out."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.decomposition import NMF
+
+from benchmarks import naive_baselines
+from benchmarks.harness import Row, best_times, ratio
+from benchmarks.inputs import blobs, topics
+from coufc.graph.knn import listed_graph
+from coufc.matrices import to_dense
+from coufc.methods import METHODS, build
+from coufc.normalise.scaling import normalise_dataset
+from coufc.read.arrays import as_dataset
+from coufc.read.dataset import Dataset, Matrix
+from coufc.selection.columns import side_by_side
+
+NAMES = [name for name, method in METHODS.items() if method.home.startswith("coufc.baselines")]
+K = 10
+_SWEEPS = 6
+_MOST_NAIVE_CELLS = 10**7  # the naive versions form dense residuals
+_INPUTS = {
+    "dense 2,000 x 600": lambda: blobs(2000, K, (300, 200, 100)),
+    "dense 50,000 x 192": lambda: blobs(50_000, K),
+    "sparse 500 x 6,000": lambda: topics(500, K, (3000, 3000)),
+    "sparse 20,000 x 20,000": lambda: topics(20_000, K, (10_000, 10_000), words=50),
+}
+
+
+def run() -> Iterator[Row]:
+    for size, make in _INPUTS.items():
+        data = normalise_dataset(as_dataset(make()[0]), "rows")[0]
+        graphs = [_random_graph(data.n_samples, seed) for seed in range(len(data.views))]
+        small = data.n_samples * sum(view.shape[1] for view in data.views) <= _MOST_NAIVE_CELLS
+        for name in NAMES:
+            what = f"{METHODS[name].label}, {size}"
+            ours = _sweep_seconds(name, data, graphs)
+            (bare,) = best_times(_bare_products(name, data.views, graphs))
+            yield ratio(f"{what}: a sweep over its bare products", ours, bare)
+            if small:
+                views = [to_dense(view).astype(np.float64) for view in data.views]
+                sweeps = naive_baselines.sweeps(name, views, graphs, K, 0)
+                (naive,) = best_times(partial(next, sweeps), repeats=3)
+                yield ratio(f"{what}: the naive sweep over ours", naive, ours, at_least=2)
+        theirs, ours = best_times(*_whole_fits(data), repeats=3)
+        yield ratio(f"scikit-learn's NMF over ConcatNMF, 100 sweeps, {size}", theirs, ours)
+
+
+def _random_graph(n: int, seed: int) -> csr_array:
+    """As many edges as a 5-neighbour graph has, without the search."""
+    nearest = np.random.default_rng(seed).integers(n, size=(n, 5), dtype=np.int32)
+    directed = listed_graph(nearest, np.ones((n, 5), np.float32))
+    return directed.maximum(directed.T)
+
+
+def _sweep_seconds(name: str, data: Dataset, graphs: list[csr_array]) -> float:
+    ends: list[float] = []
+    model = build(name, n_clusters=K, normalise=None, max_iter=_SWEEPS, tol=0, random_state=0)
+    model.factorise(data, graphs, on_sweep=lambda *_: ends.append(time.perf_counter()))
+    return float(np.diff(ends).min())
+
+
+def _bare_products(name: str, views: list[Matrix], graphs: list[csr_array]) -> Callable[[], None]:
+    """``X U``, ``X' V`` and ``W V``, as often and as wide as a sweep needs them."""
+    family = METHODS[name].home
+    repeats, width = 10 if "consensus" in family else 1, 2 * K if "projection" in family else K
+    views = views[:1] if name == "bsnmf" else views
+    summed = sum(graphs[1:], graphs[0])
+    by_method = {"multignmf": [summed], "mmnmf": [summed] * 10 + graphs}
+    used = graphs if "projection" in family else by_method.get(name, [])
+    codes, wide = (np.ones((views[0].shape[0], each), np.float32) for each in (K, width))
+    triples = [(view, view.T, np.ones((view.shape[1], K), np.float32)) for view in views]
+
+    def products() -> None:
+        for view, transposed, bases in triples * repeats:
+            view @ bases, transposed @ wide
+        for graph in used:
+            graph @ codes
+
+    return products
+
+
+def _whole_fits(data: Dataset) -> tuple[Callable[[], object], ...]:
+    common = {"max_iter": 100, "tol": 0, "random_state": 0}
+    theirs = NMF(K, init="random", solver="mu", **common)
+    ours = build("concatnmf", n_clusters=K, normalise=None, **common)
+    return partial(theirs.fit_transform, side_by_side(data.views)), partial(ours.factorise, data)
