@@ -29,6 +29,13 @@ def column_sums(matrix: Matrix) -> Array:
     return matrix.sum(axis=0, dtype=np.float64)
 
 
+def column_squares(matrix: Matrix) -> Array:
+    """Each column's sum of squares, in float64."""
+    if issparse(matrix):
+        return column_sums(matrix.power(2))
+    return np.einsum("ij,ij->j", matrix, matrix, dtype=np.float64)
+
+
 def scale_rows(matrix: Matrix, factors: Array) -> None:
     """Multiply each row by its factor, in place."""
     factors = factors.astype(matrix.dtype)

@@ -37,12 +37,16 @@ class Distances:
         if not self.sparse:
             return self.queries[rows] @ self.columns
         distances = np.add.outer(self.query_lengths[rows], self.lengths)
-        own, other = self.queries, self.columns
-        starts = own.indptr[rows.start : rows.stop + 1]
-        _subtract_products(
-            distances, starts, own.indices, own.data, other.indptr, other.indices, other.data
-        )
+        subtract_products(distances, self.queries, rows, self.columns)
         return distances
+
+
+def subtract_products(out: Array, queries: Matrix, rows: slice, columns: Matrix) -> None:
+    """``out -= 2 queries[rows] @ columns``, for two CSR matrices."""
+    starts = queries.indptr[rows.start : rows.stop + 1]
+    _subtract_products(
+        out, starts, queries.indices, queries.data, columns.indptr, columns.indices, columns.data
+    )
 
 
 def query_blocks(n_queries: int, n_points: int) -> list[slice]:

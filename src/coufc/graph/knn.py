@@ -50,11 +50,15 @@ def view_graphs(
         if present.all():
             graphs.append(knn_graph(view, n_neighbors, weights, seed))
             continue
-        rows = np.flatnonzero(present).astype(np.int32)
-        edges = knn_graph(view[rows], n_neighbors, weights, seed).tocoo()
-        shape = (len(present), len(present))
-        graphs.append(csr_array((edges.data, (rows[edges.row], rows[edges.col])), shape))
+        rows = np.flatnonzero(present)
+        graphs.append(widen(knn_graph(view[rows], n_neighbors, weights, seed), rows, len(present)))
     return graphs
+
+
+def widen(graph: csr_array, rows: Array, n_samples: int) -> csr_array:
+    """The graph of some samples as a graph of all, in which the others have no edges."""
+    edges, rows = graph.tocoo(), rows.astype(np.int32)
+    return csr_array((edges.data, (rows[edges.row], rows[edges.col])), (n_samples, n_samples))
 
 
 def listed_graph(nearest: Array, strengths: Array, n_points: int | None = None) -> csr_array:

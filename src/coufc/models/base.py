@@ -8,10 +8,11 @@ from scipy.sparse import csr_array
 
 from coufc.cluster.kmeans import kmeans
 from coufc.factorise.solution import Factors, OnSweep, Solution
+from coufc.graph.joint import Metric, link
 from coufc.graph.knn import view_graphs
 from coufc.models import explain
 from coufc.models.checks import check_graphs, check_samples, match_views
-from coufc.models.extension import choose_references, confidence, neighbour_weights, vote
+from coufc.models.extension import NEIGHBOURS, choose_references, confidence, vote
 from coufc.models.settings import Settings, draw_seed, float_type
 from coufc.normalise.scaling import Normalise, normalise_dataset
 from coufc.parallel import own_threads
@@ -97,7 +98,8 @@ class Estimator(Settings):
             if not self.labels_itself:
                 self.labels_ = kmeans(self.embedding_, self.n_clusters_, task.seed)
             data = task.data
-            self.confidence_ = confidence(self.embedding_, self.labels_)
+            if not hasattr(self, "confidence_"):
+                self.confidence_ = confidence(self.embedding_, self.labels_)
             self.variance_ = None if factors is None else explain.variance_shares(data, factors)
             self.cluster_contrasts_ = explain.cluster_contrasts(data, self.labels_)
             self.reference_rows_ = choose_references(self.labels_, task.seed)
@@ -176,6 +178,7 @@ class Estimator(Settings):
         self.normalisation_ = [scaling.scheme for scaling in self.scalings_]
         self.filled_cells_ = [scaling.filled_cells for scaling in self.scalings_]
         self.view_weights_: Array | None = None
+        self.metrics_ = [Metric.plain(len(data.views))]
         self.k_evidence_: dict[int, float] | None = None
         if isinstance(self.n_clusters, str):
             from coufc.cluster.count import choose_n_clusters
@@ -200,7 +203,8 @@ class Estimator(Settings):
             scaling.apply(view, present, self.embedding_.dtype)
             for scaling, view, present in zip(self.scalings_, new.views, new.present, strict=True)
         ]
-        return neighbour_weights(self.references_, new, self.view_weights_)
+        with own_threads():
+            return link(self.references_, self.metrics_, new, NEIGHBOURS)
 
 
 @dataclass(eq=False, kw_only=True)

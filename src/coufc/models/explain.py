@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import issparse
 
 from coufc.cluster.members import membership
 from coufc.factorise.solution import Factors
 from coufc.factorise.state import State
-from coufc.matrices import column_sums, reciprocal, to_dense, total_variance
+from coufc.matrices import column_squares, column_sums, reciprocal, to_dense, total_variance
 from coufc.read.dataset import Array, Dataset
 
 
@@ -60,11 +59,7 @@ def cluster_contrasts(data: Dataset, labels: Array) -> list[Array]:
     for view, present in zip(data.views, data.present, strict=True):
         sizes = members @ present.astype(np.float64)
         mean = column_sums(view) / present.sum()
-        if issparse(view):
-            squares = column_sums(view.power(2))
-        else:
-            squares = np.einsum("ij,ij->j", view, view, dtype=np.float64)
-        variance = squares / present.sum() - mean**2
+        variance = column_squares(view) / present.sum() - mean**2
         spread = np.sqrt(np.where(variance > 1e-9 * mean**2, variance, 0))
         gaps = (to_dense(members @ view).T * reciprocal(sizes) - mean[:, None]) * (sizes > 0)
         contrasts.append((gaps * reciprocal(spread)[:, None]).astype(np.float32))

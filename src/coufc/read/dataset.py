@@ -64,6 +64,15 @@ class Dataset:
             self.notes,
         )
 
+    def sample(self, most: int, seed: int) -> "Dataset":
+        """At most that many samples, drawn at random."""
+        return self if self.n_samples <= most else self.take(draw_rows(self.n_samples, most, seed))
+
+
+def draw_rows(n_rows: int, most: int, seed: int) -> Array:
+    """The positions, ascending, of at most that many random rows."""
+    return np.sort(np.random.default_rng(seed).choice(n_rows, min(most, n_rows), replace=False))
+
 
 def _named_or_numbered(names: Array | None, count: int) -> Array:
     return np.arange(1, count + 1).astype(str) if names is None else names

@@ -1,0 +1,78 @@
+"""Learn, without labels, which parts of the views should decide who is a neighbour."""
+
+import numpy as np
+
+from coufc.graph.joint import Metric
+from coufc.matrices import column_squares, column_sums, reciprocal
+from coufc.read.dataset import Array, Dataset, Matrix
+
+_POWER_ITERATIONS = 2
+
+
+def focused_metric(data: Dataset, embedding: Array) -> Metric:
+    """Weigh features and views by how well a regression on the embedding predicts them."""
+    lenses: list[Array | None] = []
+    weights = []
+    for view, present in zip(data.views, data.present, strict=True):
+        n = present.sum()
+        basis = _orthonormal(_centred(embedding, present))
+        total = column_squares(view) - column_sums(view) ** 2 / n
+        explained = np.square(view.T @ basis).sum(axis=1)
+        varies = total > 1e-6 * column_squares(view)
+        lenses.append(np.sqrt(explained * reciprocal(total * varies)).astype(np.float32))
+        share = explained[varies].sum() / total[varies].sum() if varies.any() else 0
+        weights.append(np.sqrt(max(share - basis.shape[1] / n, 1e-3)))
+    return Metric(lenses, np.array(weights))
+
+
+def damped_metric(data: Dataset, rank: int, seed: int) -> Metric | None:
+    """Shrink each view along the directions that the other views cannot predict.
+
+    Each view is cut to its ``rank`` leading components, and scaled along their canonical
+    directions by the correlation with the others' components, corrected for chance. None if
+    there is one view, or too few samples to tell a correlation from chance.
+    """
+    n_views = len(data.views)
+    rank = min(rank, int(data.present.sum(axis=1).min()) // (2 * max(n_views - 1, 1)))
+    if n_views < 2 or rank < 2:
+        return None
+    rng = np.random.default_rng(seed)
+    parts = [_components(*view, rank, rng) for view in zip(data.views, data.present, strict=True)]
+    lenses: list[Array | None] = []
+    for v, (left, values, right) in enumerate(parts):
+        others = np.hstack([part[0] for u, part in enumerate(parts) if u != v])
+        span = _orthonormal(_centred(others, data.present[v]))
+        overlap = left.T @ span
+        squared_correlations, directions = np.linalg.eigh(overlap @ overlap.T)
+        chance = span.shape[1] / data.present[v].sum()
+        kept = np.sqrt(np.clip((squared_correlations - chance) / (1 - chance), 0, 1))
+        damping = (directions * kept) @ directions.T
+        lenses.append(((right / values) @ damping * values).astype(np.float32))
+    return Metric(lenses, np.ones(n_views))
+
+
+def _centred(columns: Array, present: Array) -> Array:
+    """Centred over the samples that have the view, and zero for the others."""
+    return (columns - columns[present].mean(axis=0)) * present[:, np.newaxis]
+
+
+def _orthonormal(columns: Array) -> Array:
+    """A basis of the columns' span, without the directions that are only rounding."""
+    precise = columns.astype(np.float64)
+    values, vectors = np.linalg.eigh(precise.T @ precise)
+    kept = values > 1e-9 * values.max(initial=0)
+    return (precise @ (vectors[:, kept] / np.sqrt(values[kept]))).astype(np.float32)
+
+
+def _components(
+    view: Matrix, present: Array, rank: int, rng: np.random.Generator
+) -> tuple[Array, Array, Array]:
+    """A randomised SVD of the centred view, which is never formed."""
+    right = rng.standard_normal((view.shape[1], min(rank + 8, view.shape[1])), np.float32)
+    for _ in range(_POWER_ITERATIONS):
+        right = _orthonormal(view.T @ _orthonormal(_centred(view @ right, present)))
+    scores = _centred(view @ right, present).astype(np.float64)
+    squares, rotation = np.linalg.eigh(scores.T @ scores)
+    kept = np.flatnonzero(squares > 1e-9 * squares.max(initial=0))[-rank:]
+    values, rotation = np.sqrt(squares[kept]), rotation[:, kept]
+    return (scores @ rotation / values).astype(np.float32), values, right @ rotation

@@ -1,0 +1,110 @@
+"""The leading eigenvectors of a graph."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coufc.matrices import reciprocal, scale_rows
+from coufc.parallel import kernel, map_pieces, own_threads, row_blocks
+from coufc.read.dataset import Array
+
+_BLOCK_ROWS = 4096
+_MOST_ROUNDS = 20
+_MOST_DEGREE = 24
+_MOST_GAIN = 2000.0  # of one filter; more would drown the weaker vectors in float32
+_RESIDUAL_BELOW = 2e-3
+
+
+def leading_eigenvectors(
+    graph: csr_array, count: int, seed: int = 0, start: Array | None = None
+) -> tuple[Array, Array]:
+    """The ``count`` largest eigenvalues of ``D^-1/2 W D^-1/2``, descending, and their vectors.
+
+    Uses Chebyshev-filtered subspace iteration. Unlike Lanczos, it finds every copy of the
+    repeated eigenvalue that well-separated clusters give. ``start`` holds guesses in columns.
+    """
+    n = graph.shape[0]
+    scale = reciprocal(np.sqrt(graph.sum(axis=1))).astype(np.float32)
+    matrix = graph.astype(np.float32)
+    scale_rows(matrix, scale)
+    matrix.data *= scale[matrix.indices]
+    width = min(n, 8 * -(-(count + 4 + count // 8) // 8))
+    basis = np.random.default_rng(seed).standard_normal((n, width), dtype=np.float32)
+    if start is not None:
+        basis[:, : start.shape[1]] = start
+    cut = 0.3
+    with own_threads():
+        for _ in range(_MOST_ROUNDS):
+            basis = _orthonormal(basis if width == n else _filter(matrix, basis, cut))
+            image = _step(matrix, basis, np.zeros_like(basis), 1, 0)
+            values, rotation = np.linalg.eigh(basis.T @ image)
+            values, rotation = values[::-1], np.ascontiguousarray(rotation[:, ::-1])
+            basis = basis @ rotation
+            residual = image @ rotation[:, :count] - basis[:, :count] * values[:count]
+            if np.linalg.norm(residual, axis=0).max() < _RESIDUAL_BELOW:
+                break
+            cut = float(np.clip(values[-1], -0.5, 0.99))
+    return values[:count], np.ascontiguousarray(basis[:, :count])
+
+
+def _orthonormal(basis: Array) -> Array:
+    precise = basis.astype(np.float64)
+    values, vectors = np.linalg.eigh(precise.T @ precise)
+    if values[0] < 1e-13 * values[-1]:
+        return np.ascontiguousarray(np.linalg.qr(precise)[0], np.float32)
+    return (precise @ (vectors / np.sqrt(values))).astype(np.float32)
+
+
+def _filter(matrix: csr_array, basis: Array, cut: float) -> Array:
+    """Apply the polynomial that stays small on [-1, cut] and grows fastest above it."""
+    centre, radius = (cut - 1) / 2, (cut + 1) / 2
+    degree = min(int(np.arccosh(_MOST_GAIN) / np.arccosh((1 - centre) / radius)), _MOST_DEGREE)
+    previous, current = basis, _step(matrix, basis, np.zeros_like(basis), 1 / radius, centre)
+    for _ in range(degree - 1):
+        previous, current = current, _step(matrix, current, previous, 2 / radius, centre)
+    return current
+
+
+def _step(matrix: csr_array, current: Array, previous: Array, gain: float, shift: float) -> Array:
+    """Overwrite ``previous`` with ``gain (matrix - shift) current - previous``."""
+    arrays = matrix.indptr, matrix.indices, matrix.data, current, previous
+    numbers = np.float32(gain), np.float32(shift)
+    map_pieces(
+        lambda rows: _step_rows(*arrays, *numbers, rows.start, rows.stop),
+        row_blocks(len(current), _BLOCK_ROWS),
+    )
+    return previous
+
+
+@kernel
+def _step_rows(
+    starts: Array,
+    ends: Array,
+    weights: Array,
+    current: Array,
+    previous: Array,
+    gain: float,
+    shift: float,
+    first: int,
+    last: int,
+) -> None:
+    width = current.shape[1]
+    total = np.empty(width, np.float32)
+    for i in range(first, last):
+        for c in range(width):
+            total[c] = -shift * current[i, c]
+        edge, stop = np.int64(starts[i]), starts[i + 1]
+        # Four edges at a time, because the short inner loop costs more to enter than to run.
+        while edge + 4 <= stop:
+            p, q, r, s = weights[edge], weights[edge + 1], weights[edge + 2], weights[edge + 3]
+            w, x = np.uint64(ends[edge]), np.uint64(ends[edge + 1])
+            y, z = np.uint64(ends[edge + 2]), np.uint64(ends[edge + 3])
+            for c in range(width):
+                total[c] += (
+                    p * current[w, c] + q * current[x, c] + r * current[y, c] + s * current[z, c]
+                )
+            edge += 4
+        for rest in range(edge, stop):
+            for c in range(width):
+                total[c] += weights[rest] * current[np.uint64(ends[rest]), c]
+        for c in range(width):
+            previous[i, c] = gain * total[c] - previous[i, c]
