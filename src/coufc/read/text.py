@@ -103,8 +103,11 @@ def read_delimited(text: Text, name: str, options: Options) -> Contents:
         frame, margin = frame[1:].reset_index(drop=True), margin + 1  # empty rows under a title
     if frame.empty:
         raise InputError(f"{text.source} has a header but no rows of data.")
+    # pandas fills a short row with gaps. Counting separators is quicker than looking for it.
     last = frame.iloc[:, -1]
-    if (last.isna() | (last == "")).any():  # pandas fills a short row with gaps
+    if (last.isna() | (last == "")).any() and (
+        layout.separator == SPACES or _count_cells(text, layout, skip, len(frame)) != frame.size
+    ):
         _refuse_ragged_rows(text, layout, skip)
     contents = split_table(Table(text.source, frame, header, place, layout.decimal), name, options)
     if layout.titles:
@@ -154,12 +157,15 @@ def _parse(text: Text, layout: Layout, skip: int, textual: set[int]) -> pd.DataF
             raise
 
 
-def _refuse_ragged_rows(text: Text, layout: Layout, skip: int) -> None:
+def _count_cells(text: Text, layout: Layout, skip: int, n_rows: int) -> int:
     with text.open() as stream:
         _skip_rows(stream, layout.separator, skip)
-        counts = (line.count(layout.separator) for line in stream if line != "\n")
-        if layout.separator != SPACES and all(count == layout.width - 1 for count in counts):
-            return
+        chunks = iter(lambda: stream.read(2**18).encode(), b"")
+        mark = ord(layout.separator)
+        return n_rows + sum(np.count_nonzero(np.frombuffer(c, np.uint8) == mark) for c in chunks)
+
+
+def _refuse_ragged_rows(text: Text, layout: Layout, skip: int) -> None:
     for line, row in text.records(layout, skip):
         if any(row) and (len(row) < layout.width or any(row[layout.width :])):
             raise InputError(
