@@ -12,6 +12,7 @@ from coufc.tables.formats import latex, markdown
 from coufc.tables.paper import Experiment, ablation, comparison, for_reading
 from coufc.tables.safe import write_table
 
+_TUNED = " The settings that the paper leaves open were picked with labels, for both CoUFC rows."
 _RECONSTRUCTED = " The formulas of a reconstructed method are ours, and may not be its authors'."
 
 
@@ -28,7 +29,7 @@ def write_paper_tables(folder: Path, experiments: list[Experiment]) -> None:
         table, number = comparison(experiment), experiment.published.get("table")
         seeds = experiment.summary["seeds"].max()
         caption = f"{experiment.title}: mean ± standard deviation over {seeds} seeds"
-        caption += f", beside Table {number} of Zhao et al. (2020)." if number else "."
+        caption += f", beside Table {number} of Zhao et al. (2020).{_TUNED}" if number else "."
         caption += _RECONSTRUCTED if table["title"].str.contains("reconstructed").any() else ""
         _write_each_format(table, caption, f"{folder}/table_{experiment.name}")
     caption = "CoUFC with one part taken out: mean ± standard deviation over the seeds."

@@ -42,7 +42,10 @@ class Plan:
 
     def source_inputs(self, w: Wildcards) -> list[str]:
         source = self.studies[w.dataset].source
-        return [paths.SOURCE.format(dataset=w.dataset)] if source.downloads else source.files
+        if source.downloads:
+            return [paths.SOURCE.format(dataset=w.dataset)]
+        # Snakemake would read a brace as a wildcard. The stamps still watch such a file.
+        return [file for file in source.files if "{" not in file]
 
     def source_stamps(self, w: Wildcards) -> list[str]:
         source = self.studies[w.dataset].source
