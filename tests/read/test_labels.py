@@ -50,8 +50,9 @@ def test_a_file_of_labels_reads_the_same_in_every_form(tmp_path, text):
 
 @pytest.mark.parametrize("header", [True, False])
 @pytest.mark.parametrize("index", [True, False])
-def test_numbers_as_labels(tmp_path, header, index):
-    text = NUMBERS.to_csv(header=header, index=index)
+@pytest.mark.parametrize("spelling", ["%d", "%.1f", "%.18e"])
+def test_numbers_as_labels(tmp_path, header, index, spelling):
+    text = NUMBERS.astype(float).to_csv(header=header, index=index, float_format=spelling)
 
     assert labels_in_file_order(tmp_path, text) == NUMBERS.astype(str).tolist()
 

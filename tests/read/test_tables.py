@@ -63,6 +63,9 @@ WITH_IDS = {
     "R write.table": TABLE.to_csv(sep=" ", quoting=2, index_label=False),
     "R write.table, tabs": TABLE.to_csv(sep="\t", index_label=False),
     "pandas index beside ids": SHUFFLED.reset_index().to_csv(),
+    "pandas index beside unusual ids": SHUFFLED.rename_axis("well").reset_index().to_csv(),
+    "unusual ids last": SHUFFLED.assign(well=SHUFFLED.index).to_csv(index=False),
+    "no header, classes last": TABLE.assign(kind=["a", "b"] * 20).to_csv(header=False),
     "ids last": TABLE.reset_index().iloc[:, [1, 2, 3, 4, 5, 0]].to_csv(index=False),
     "unusual id name": TABLE.rename_axis("wine").to_csv(),
     "no header": TABLE.to_csv(header=False),
@@ -79,6 +82,7 @@ WITHOUT_IDS = {
     "header": TABLE.to_csv(index=False),
     "title": "Measurements\n" + BARE,
     "padded title": "Measurements,,,,\n,,,,\n" + BARE,
+    "title with one cell too few": "Study, run, day, place\n" + BARE,
     "empty rows at the end": BARE + ",,,,\n,,,,\n",
     "pandas column numbers": NUMBERED.to_csv(index=False),
     "numpy header": "# a b c d e\n" + BARE.replace(",", " "),
@@ -174,6 +178,30 @@ def test_counts_without_header_or_ids_lose_nothing(read, seed):
     np.testing.assert_array_equal(dataset.views[0], counts)
 
 
+@pytest.mark.parametrize("ids", [np.arange(1, 41), np.arange(40) ** 2 * 37 + 1000])
+def test_ids_count_for_more_than_the_row_numbers_beside_them(read, ids):
+    table = TABLE.set_axis(pd.Index(ids, name="well"))
+
+    dataset = read(table.reset_index().to_csv(), table[::-1].reset_index().to_csv())
+
+    np.testing.assert_array_equal(dataset.views[0], TABLE)
+    np.testing.assert_array_equal(dataset.views[1], TABLE)
+
+
+def test_a_default_index_in_parquet_matches_a_shuffled_one(tmp_path):
+    table = TABLE.reset_index(drop=True)
+    table.to_parquet(tmp_path / "a.parquet")
+    table.sample(frac=1, random_state=0).to_parquet(tmp_path / "b.parquet")
+
+    dataset = read_dataset([tmp_path / "a.parquet", tmp_path / "b.parquet"])
+
+    np.testing.assert_array_equal(*dataset.views)
+
+
+def test_a_gap_in_the_first_cell_does_not_make_a_header(read):
+    assert read(",5,1\n3,4,5\n9,1,1\n4,4,4\n").views[0].shape == (4, 3)
+
+
 def test_wavelengths_are_a_header(read):
     spectra = pd.DataFrame(np.tile(TABLE, 4), columns=np.geomspace(400, 700, 20).round(1))
 
@@ -258,6 +286,8 @@ def test_gene_symbols_may_repeat(read):
         ([CSV + "s41,1,2\n"], r"a\.csv, line 42 has 3 cell"),
         ([CSV + "s41,1,2,3,4,5,6\n"], r"a\.csv, line 42 has 7 cell"),
         ([CSV.replace("s1,", "s1,9,")], r"a\.csv, line 2 has 7 cell"),
+        (["7157,1956,672,25,9\n" + BARE], r"a\.csv: the first row.*--header"),
+        (['id,a\n"x,1\ny,2\nz,3\n'], r"a\.csv.*quotation mark"),
         ([""], r"a\.csv is empty"),
         (["id,a,b\n"], r"a\.csv has a header but no rows"),
         (["diet\nlin\nsun\nlin\n"], r"a\.csv.*--labels"),

@@ -1,5 +1,6 @@
 """Progress bars, shown on a terminal once a step has taken a second."""
 
+import shutil
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,12 +16,15 @@ def progress(step: str, most_sweeps: int | None = None) -> Iterator[Callable[...
     """Show a running clock, which becomes a bar once the yielded `on_sweep` is called."""
     from tqdm import tqdm
 
+    size = shutil.get_terminal_size()  # tqdm draws nothing on a terminal that reports no size
     bar = tqdm(
         desc=step,
         total=most_sweeps,
         bar_format=_CLOCK,
         delay=_DELAY,
         miniters=0,
+        ncols=size.columns - 1,
+        nrows=size.lines,
         leave=False,
         disable=None,
     )

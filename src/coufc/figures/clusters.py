@@ -30,7 +30,15 @@ def plot_map(model: Any, ax: Axes | None = None, *, labels: Any = None) -> Axes:
             x, y = name_place(own)
             halo = [withStroke(linewidth=2, foreground="white")]
             small = "xx-small" if len(names) > 30 else None
-            ax.text(x, y, plain(name), ha="center", va="center", size=small, path_effects=halo)
+            ax.text(
+                x,
+                y,
+                plain(name),
+                ha="center",
+                va="bottom" if small else "center",
+                size=small,
+                path_effects=halo,
+            )
     ax.set(xticks=[], yticks=[], xlabel="Map 1", ylabel="Map 2")
     return ax
 

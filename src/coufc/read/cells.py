@@ -13,6 +13,7 @@ GAPS = frozenset(
 TRUTH_VALUES = {"true": "1", "false": "0"}
 
 _NUMBER = re.compile(r"[+\-−]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf(inity)?)|true|false", re.I)
+_FLOAT = re.compile(r"-?(0|[1-9]\d{0,14})(\.0|\.\d+e[+-]\d+)?")
 _WHOLE = re.compile(r"[+-]?\d+")
 
 
@@ -46,8 +47,11 @@ def spelling(cell: object) -> str:
 
 def as_classes(values: object) -> Array:
     """Spell classes as text, with "" for a sample that has none."""
-    text = as_text(values)
-    return np.where(np.isin(text, list(GAPS - {"None"})), "", text)
+    distinct, codes = np.unique(as_text(values), return_inverse=True)
+    classes = ["" if name in GAPS and name != "None" else name for name in distinct.tolist()]
+    if all(_FLOAT.fullmatch(name) for name in classes if name):  # pandas' 1.0, NumPy's 1.0e+00
+        classes = [name and spelling(float(name)) for name in classes]
+    return np.array(classes, dtype=str)[codes]
 
 
 def as_numbers(column: pd.Series, decimal: str = ".") -> tuple[Array, Array]:

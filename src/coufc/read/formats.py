@@ -1,7 +1,6 @@
 """Hand each file to the reader of its format. A format's library loads on first use."""
 
 import csv
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -135,8 +134,8 @@ def _reading(path: Path) -> Iterator[None]:
     except Exception as error:  # damaged bytes surface as errors of nearly every type
         kind = _FORMATS.get(suffix_of(path), _TEXT)[0]
         problem = f"({str(error).strip()[:200]}). It may be damaged: copy or save it again."
-        if isinstance(error, csv.Error):
+        if isinstance(error, csv.Error) or "EOF inside string" in str(error):
             problem = "(a quotation mark may be left open)."
-        elif re.search("allow_pickle", str(error)):
+        elif "allow_pickle" in str(error):
             problem = "of plain arrays. Python objects are never loaded, as they could run code."
         raise InputError(f"{path} cannot be read as {kind} {problem}") from error

@@ -6,10 +6,11 @@ import pandas as pd
 
 from coufc.errors import InputError
 from coufc.read import names
-from coufc.read.cells import is_number, spelling
-from coufc.read.columns import Table, split_table
+from coufc.read.cells import as_text, is_number, spelling
+from coufc.read.columns import split_table
 from coufc.read.labels import labels_of_frame, read_label_table
 from coufc.read.parts import Contents, Labels, Options, import_extra, listing
+from coufc.read.table import Table
 from coufc.read.text import Text, read_delimited, read_sheet
 
 
@@ -46,7 +47,12 @@ def read_workbook_labels(path: Path, column: str | None) -> Labels:
 def read_parquet(path: Path, name: str, options: Options) -> Contents:
     frame, header = _parquet(path)
     table = Table(str(path), frame, header, lambda row: f"row {row + 1}")
-    return split_table(table, name, options)
+    contents = split_table(table, name, options)
+    metadata = import_extra("pyarrow.parquet", "parquet", path).read_schema(path).pandas_metadata
+    for part in contents.parts:
+        if part.ids is None and metadata and metadata["index_columns"]:
+            part.default_index = as_text(frame.index)
+    return contents
 
 
 def read_parquet_labels(path: Path, column: str | None) -> Labels:

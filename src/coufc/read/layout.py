@@ -11,6 +11,7 @@ from typing import Any
 from coufc.errors import InputError
 from coufc.read import names
 from coufc.read.cells import GAPS, is_number, is_text, is_whole
+from coufc.read.parts import listing
 
 SPACES = " "
 _DECIMAL_COMMA = re.compile(r"[+\-−]?\d*,\d+([eE][+-]?\d+)?")
@@ -66,7 +67,7 @@ def has_header(layout: Layout, source: str) -> bool:
     if names.names_ids(corner) or names.names_features(corner):
         return is_text(corner) and (names.surely_names_ids(corner) or not _holds_words(body))
     if not corner and body and all(row[0] for row in body):
-        return _has_row_names(body) or _is_series(first[1:])
+        return _has_row_names(body) or (len(first) > 3 and _is_series(first[1:], evenly=True))
     return bool(body) and _is_numeric_header(first, body, source)
 
 
@@ -103,8 +104,9 @@ def _count_titles(rows: list[Row], width: int, separator: str) -> int:
             return position if bare_corner or _is_text_header(row, rows[position + 1 :]) else sure
         wordy = is_text(row[0]) and (separator == SPACES or not any(map(is_number, row)))
         misfit = _filled_width(row) <= filled / 2 or separator == SPACES
-        heads_row_names = len(row) == width - 1 > 1
-        if sure == position and (comment or (wordy and misfit and not heads_row_names)):
+        if len(row) == width - 1 > 1:  # a header, if row names follow
+            misfit = not _is_name(rows[position + 1][0])
+        if sure == position and (comment or (wordy and misfit)):
             sure += 1
     return sure
 
@@ -140,26 +142,34 @@ def _holds_words(body: list[Row]) -> bool:
 
 def _has_row_names(body: list[Row]) -> bool:
     ids = [row[0] for row in body]
-    return len(set(ids)) == len(ids) and all(is_text(name) or is_whole(name) for name in ids)
+    convincing = len(ids) >= 10 or any(map(is_text, ids)) or _is_series(ids, evenly=True)
+    return convincing and len(set(ids)) == len(ids) and all(map(_is_name, ids))
+
+
+def _is_name(cell: str) -> bool:
+    return is_text(cell) or is_whole(cell) or cell == "NA"
 
 
 def _is_numeric_header(first: Row, body: list[Row], source: str) -> bool:
     """Whether the first row holds column numbers or wavelengths, unlike the rows below it."""
     start = int(is_text(first[0]) or is_text(body[0][0]))
-    if len(first) > start + 8:  # a last column of classes may break the series
-        series = _is_series(first[start:-1], evenly=len(first) < start + 12)
-        return series and not any(_is_series(row[start:-1]) for row in body)
     head = first[start:]
-    if len(head) < 2 or not all(map(is_whole, head)) or not _is_series(head, evenly=True):
+    if len(head) > 8:  # a last column of classes may break the series
+        series = _is_series(head[:-1], evenly=len(head) < 12)
+        if series and not any(_is_series(row[start:-1]) for row in body):
+            return True
+    if len(head) < 2 or not all(map(is_whole, head)) or len(set(head)) < len(head):
         return False
-    below = [cell for row in body for cell in row[start:] if is_number(cell)]
-    counts_from_zero = [int(cell) for cell in head] == list(range(len(head)))
-    if sum(map(is_whole, below)) < len(below) / 2:
-        return counts_from_zero or len(head) > 2
-    unlikely_data = counts_from_zero or len(head) > 4 or int(head[0]) > 100
-    if unlikely_data and len(head) > 2 and not _is_series(body[0][start:], evenly=True):
+    below = [is_whole(cell) for row in body for cell in row[start:] if is_number(cell)]
+    even = _is_series(head, evenly=True) and not _is_series(body[0][start:], evenly=True)
+    from_zero = even and head[:2] == ["0", "1"]
+    if even and sum(below) < len(below) / 2 and (from_zero or len(head) > 4):
+        return True
+    odd_series = even and (from_zero or len(head) > 4 or int(head[0]) > 100)
+    only_whole_row = len(body) >= 10 and sum(below) < len(below) / 20
+    if len(head) > 2 and (odd_series or only_whole_row):
         raise InputError(
-            f"{source}: the first row, {', '.join(first)}, could be a header or data. "
+            f"{source}: the first row, {listing(first, 6)}, could be a header or data. "
             "Say which with --header yes or --header no."
         )
     return False

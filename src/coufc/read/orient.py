@@ -19,6 +19,10 @@ def orient(contents: Contents, options: Options) -> None:
             f"{part.source}: took the first column as ids, like the other files'."
         )
 
+    for part in [part for part in parts if part.ids is None and part.default_index is not None]:
+        if any(count_shared(part.default_index, other.ids) for other in parts):
+            part.ids = part.default_index
+
     if options.transpose is None:
         turned = _views_in_columns(parts, label_ids)
     else:
@@ -50,10 +54,10 @@ def _first_column_holds_ids(part: Part, parts: list[Part], label_ids: Array | No
     if part.possible_ids is None:
         return False
     others = [
-        other.possible_ids if other.ids is None else other.ids
-        for other in parts
-        if other is not part
+        ids for other in parts if other is not part for ids in (other.ids, other.possible_ids)
     ]
+    if part.ids is not None:  # its row numbers would match any other file's
+        others = [ids for ids in others if count_shared(part.ids, ids) < len(part.ids) / 2]
     enough = max(len(part.possible_ids) / 2, 4)
     return any(count_shared(part.possible_ids, ids) > enough for ids in [label_ids, *others])
 

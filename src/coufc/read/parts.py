@@ -62,6 +62,7 @@ class Part:
     features: Array | None = None
     is_table: bool = False
     possible_ids: Array | None = None  # a first column of distinct whole numbers, as text
+    default_index: Array | None = None  # pandas' 0, 1, 2, ...: ids only if other files use them
     rows_look_like_features: bool = False
     is_oriented: bool = False  # its file has settled where the samples are
 
@@ -93,7 +94,7 @@ class Contents:
 def listing(items: Iterable[object], limit: int = 12) -> str:
     """Join the first few items for a message."""
     first = [str(item)[:80] for item in islice(items, limit + 1)]
-    return ", ".join(first[:limit]) + (", ..." if len(first) > limit else "")
+    return ", ".join(first[:limit]) + (" and more" if len(first) > limit else "")
 
 
 def import_extra(module: str, extra: str, path: Path) -> ModuleType:

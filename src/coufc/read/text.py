@@ -17,9 +17,10 @@ import pandas as pd
 
 from coufc.errors import InputError
 from coufc.read.cells import GAPS, as_text, is_text, is_whole
-from coufc.read.columns import Table, may_hold_names, split_table
+from coufc.read.columns import may_hold_names, split_table
 from coufc.read.layout import SPACES, Layout, Row, find_layout, has_header, reader
 from coufc.read.parts import Contents, Options
+from coufc.read.table import Table
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _HEAD_LINES = 60
@@ -162,7 +163,8 @@ def _count_cells(text: Text, layout: Layout, skip: int, n_rows: int) -> int:
         _skip_rows(stream, layout.separator, skip)
         chunks = iter(lambda: stream.read(2**18).encode(), b"")
         mark = ord(layout.separator)
-        return n_rows + sum(np.count_nonzero(np.frombuffer(c, np.uint8) == mark) for c in chunks)
+        found = sum(np.count_nonzero(np.frombuffer(chunk, np.uint8) == mark) for chunk in chunks)
+    return n_rows + int(found)
 
 
 def _refuse_ragged_rows(text: Text, layout: Layout, skip: int) -> None:

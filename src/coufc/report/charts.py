@@ -49,10 +49,10 @@ def map_groups(places: Array, samples: Array, groups: Array) -> list[MapGroup]:
 
 
 def line_chart(x: Array, y: Array, mark: int | None = None) -> LineChart:
-    """Scale a curve over whole numbers into the chart's box; `mark` is an x to point out."""
+    """Scale a curve over whole numbers into the chart's box; `mark` is a peak to point out."""
     finite = np.isfinite(y)
     x, y = x[finite], y[finite]
-    logarithmic = y.max() > 100 * y.min() > 0
+    logarithmic = mark is None and y.max() > 100 * y.min() > 0
     height = np.log10(y) if logarithmic else y
     x_ticks, y_ticks = _ticks(x, least_step=1), _ticks(height, least_step=int(logarithmic))
     across = np.interp(x, x_ticks[[0, -1]], (_LEFT, _RIGHT)).round(1)

@@ -15,7 +15,7 @@ from coufc.normalise.schemes import SCHEMES
 from coufc.read.dataset import Dataset
 from coufc.report.charts import MAP_SIZE, line_chart, map_groups
 
-UNSURE_BELOW = 0.2
+UNSURE_BELOW = 0.5
 _FEATURES_SHOWN = 5
 
 
@@ -39,7 +39,7 @@ def render_report(model: Estimator, dataset: Dataset) -> str:
         views=_views(model, dataset),
         schemes=SCHEMES,
         clusters=_clusters(model, dataset),
-        unsure=float(np.mean(model.confidence_ < UNSURE_BELOW)),
+        unsure=int(np.sum(model.confidence_ < UNSURE_BELOW)),
         unsure_below=UNSURE_BELOW,
         specific={name: top for name, top in factors.items() if " specific " in name and top},
         scores=None if labels is None else score(labels, model.labels_),
