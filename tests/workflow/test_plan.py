@@ -9,6 +9,7 @@ from coufc.errors import InputError
 from coufc.methods import METHODS
 from coufc.pipeline import paths, resources
 from coufc.pipeline.fingerprint import SOURCE_ROOT, source_files
+from coufc.pipeline.outline import outline, settings_of
 
 HOME = Path(__file__).parents[2]
 TOY = SimpleNamespace(dataset="toy")
@@ -122,6 +123,14 @@ def test_the_paper_config_plans_every_method_and_the_papers_points(make_plan):
         assert published["point"] in sweeps["coufc"].points
         assert sweeps["coufc-no-graph"].points == [{"beta": 0.01}]
         assert sweeps["clfl"].title == "CLFL (reconstructed)"
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_the_outline_of_an_estimator_agrees_with_the_class(method):
+    real, read = method.estimator(), outline(method.home)
+
+    assert settings_of(read) == real().get_params()
+    assert (read.uses_graphs, read.labels_itself) == (real.uses_graphs, real.labels_itself)
 
 
 def test_resources_follow_the_input_and_double_on_retry(tmp_path):

@@ -57,15 +57,19 @@ def module_file(name: str) -> Path | None:
 
 
 @cache
+def syntax_tree(path: Path) -> ast.Module:
+    return ast.parse(path.read_bytes(), path)
+
+
+@cache
 def _digest(path: Path) -> str:
     return checksum(path)
 
 
 @cache
 def _imports(path: Path) -> list[tuple[str, Path]]:
-    source = path.read_text(encoding="utf-8")
-    names = list(_imported_names(ast.parse(source, path).body))
-    for package in _IMPORT_BY_NAME.findall(source):
+    names = list(_imported_names(syntax_tree(path).body))
+    for package in _IMPORT_BY_NAME.findall(path.read_text(encoding="utf-8")):
         modules = SOURCE_ROOT.joinpath(*package.split(".")).glob("*.py")
         names += [f"{package}.{module.stem}" for module in modules]
     return [(name, file) for name in names if (file := module_file(name))]

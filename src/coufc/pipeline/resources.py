@@ -40,9 +40,10 @@ def _request(base: int, per_mb: float, per_seed: float) -> Request:
 
 def _megabytes(inputs: Iterable[str]) -> float:
     """Files that do not exist yet count as empty: Snakemake asks again before a job starts."""
-    files = [file for path in map(Path, inputs) for file in (path, *_inside(path))]
-    return sum(file.stat().st_size for file in files if file.is_file()) / 1e6
+    return sum(_bytes(Path(str(path))) for path in inputs) / 1e6
 
 
-def _inside(path: Path) -> Iterable[Path]:
-    return path.iterdir() if path.is_dir() else ()
+def _bytes(path: Path) -> int:
+    if not path.exists():
+        return 0
+    return sum(map(_bytes, path.iterdir())) if path.is_dir() else path.stat().st_size

@@ -1,6 +1,6 @@
 """The config, worked out for each data set and method."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import yaml
 from coufc.errors import InputError
 from coufc.methods import METHODS
 from coufc.normalise.schemes import SCHEMES
+from coufc.pipeline.outline import outline, settings_of
 from coufc.pipeline.paths import BY_VIEW, Point
 from coufc.pipeline.schema import checked, unknown
 from coufc.pipeline.sources import Source, find_source, locate
@@ -135,7 +136,7 @@ def _make_sweep(
     if base not in METHODS:
         raise InputError(f"variants.{name}.method: {unknown('method', base, METHODS)}")
     method = METHODS[base]
-    estimator = method.estimator()
+    estimator = outline(method.home)
     uses_graphs = estimator.uses_graphs and not estimator.labels_itself
     shared = {"dtype": study["dtype"]}
     if not estimator.labels_itself:
@@ -146,7 +147,9 @@ def _make_sweep(
     own |= study["parameters"].get(base, {}) | variant.get("parameters", {})
     own |= study["parameters"].get(name, {})
     set_elsewhere = {*shared, "n_clusters", "random_state", "view"}
-    defaults = {f.name: f.default for f in fields(estimator) if f.name not in set_elsewhere}
+    defaults = {
+        key: value for key, value in settings_of(estimator).items() if key not in set_elsewhere
+    }
     _check_parameters(name, own, defaults)
 
     axes = [axis for axis in method.axes if axis in study["grid"] and axis not in own]
