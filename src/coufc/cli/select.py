@@ -1,0 +1,82 @@
+"""Choose the features that matter across views, without labels.
+
+Writes features.csv (view, feature, rank, score) for the kept features, and in views/ a file for
+each view that keeps any, with the original values and sample ids.
+"""
+
+import argparse
+
+from coufc.cli import options
+from coufc.cli.progress import progress
+from coufc.normalise.schemes import SCHEMES
+from coufc.selection import SELECTORS
+
+EXAMPLES = """\
+  coufc select rna.csv protein.tsv -o panel
+  coufc select rna.csv protein.tsv -k 5 --keep 40 -o panel
+  coufc select views.mat --keep 10% --method cgmvufs -o panel
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_output_options(parser)
+    parser.add_argument(
+        "--keep",
+        metavar="AMOUNT",
+        type=_amount,
+        default=0.2,
+        help="how many features to keep over all views: a count such as 40, or a share such as "
+        "0.2 or 20%% (default: 0.2)",
+    )
+    options.add_fit_options(parser)
+    names = (name + " (reconstructed)" * each.reconstructed for name, each in SELECTORS.items())
+    parser.add_argument(
+        "--method",
+        metavar="NAME",
+        type=lambda name: name.lower().replace("-", ""),
+        choices=SELECTORS,
+        default="alignment",
+        help=f"{', '.join(names)} (default: alignment)",
+    )
+    parser.add_argument(
+        "--normalise",
+        metavar="SCHEME",
+        choices=SCHEMES,
+        default="auto",
+        help=f"{', '.join(SCHEMES)} (default: auto); for choosing only, not for the files written",
+    )
+    options.add_file_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from coufc.selection.output import FEATURES, view_files, write_selection
+
+    options.claim_outputs(args, [FEATURES])
+    dataset = options.read_files(args)
+    options.claim_outputs(args, [file for files in view_files(dataset) for file in files])
+    method = SELECTORS[args.method]
+    selector = method.estimator()().set_params(
+        n_clusters=args.n_clusters,
+        n_features=args.keep,
+        normalise=args.normalise,
+        random_state=args.seed,
+    )
+    with progress("Selecting"):
+        selector.fit(dataset)
+    with progress("Writing"):
+        print(f"{method.label} kept {write_selection(selector, dataset, args.output)}.")
+    print(f"Wrote {FEATURES} and views/ to {args.output}")
+
+
+def _amount(argument: str) -> int | float:
+    try:
+        if argument.isdecimal() and int(argument) > 0:
+            return int(argument)
+        share = float(argument[:-1]) / 100 if argument.endswith("%") else float(argument)
+        if 0 < share <= 1:
+            return share
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(
+        f"give a count such as 40, or a share such as 0.2 or 20%, not '{argument}'"
+    )

@@ -1,0 +1,138 @@
+"""Our selector: add the features that bring the samples' similarities closest to the clusters."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from coufc.cluster.members import membership
+from coufc.matrices import reciprocal, row_squares
+from coufc.models.stable import StableCoUFC
+from coufc.read.dataset import Array, Dataset
+from coufc.selection.base import Choice, Selector
+from coufc.selection.columns import Columns, squared_deviations
+
+_EVENNESS = 0.02  # per sample
+_GROWTH = 16  # a step adds one feature for each so many that are chosen already
+_MOST_PROBES = 16
+_LEAST = 1e-300
+
+
+@dataclass(eq=False, kw_only=True)
+class AlignmentSelector(Selector):
+    """Greedy selection by kernel alignment with the clusters of ``StableCoUFC``.
+
+    Features are judged together, so one that repeats those already chosen gains little.
+    Samples may lack views.
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_samples,)
+        The clusters that the features were chosen for.
+    objective_ : ndarray of shape (n_selected_,)
+        The alignment, from 0 to 1, of the first 1, 2, ... features. Past its peak, more
+        features no longer sharpen the clusters.
+    scores_ : list of ndarray
+        The share of each feature's variance that lies between the clusters. The ranking does
+        not follow it, because it ignores what features have in common.
+
+    The settings and the other attributes are listed in ``coufc.selection.base.Selector``.
+    """
+
+    dtype: Any = "float32"
+
+    handles_missing: ClassVar[bool] = True
+
+    def _rank(self, choice: Choice) -> tuple[Array, Array]:
+        model = StableCoUFC(
+            self.n_clusters, normalise=self.normalise, dtype=self.dtype, random_state=choice.seed
+        )
+        self.labels_ = model.factorise(choice.raw).labels_
+        alignment = Alignment(choice.data, self.labels_, choice.seed)
+        order, self.objective_ = greedy_order(alignment, choice.count, choice.constant)
+        shares = alignment.between * reciprocal(alignment.columns.variation)
+        return order, np.where(choice.constant, -np.inf, shares)
+
+
+class Alignment:
+    """The measure ``sum_j between_j / sqrt((k - 1) (|K|^2 + w |diag K - its mean|^2))``.
+
+    ``K`` is the samples' Gram matrix on the chosen centred columns; it is never formed. With
+    ``w = 0`` this is the cosine between ``K`` and the clusters' own Gram matrix. The second
+    term keeps samples about equally far from the centre, without which K-means spends its
+    clusters on outliers.
+    """
+
+    def __init__(self, data: Dataset, labels: Array, seed: int) -> None:
+        self.columns, self._squares = Columns(data), Columns(squared_deviations(data))
+        self._evenness, self._rank = _EVENNESS * data.n_samples, max(1, labels.max())
+        self._rng = np.random.default_rng(seed)
+        indicators = membership(labels).toarray() / np.sqrt(np.bincount(labels))
+        self.between = row_squares(self.columns.products(indicators))
+        self._alone = self.columns.variation**2 + self._evenness * self._squares.variation
+        self._shared = np.zeros_like(self._alone)  # each feature's products with the chosen ones
+        self._top = self._bottom = 0.0
+
+    def value(self) -> float:
+        return self._top / (self._rank * self._bottom) ** 0.5 if self._bottom > 0 else 0.0
+
+    def prospects(self) -> Array:
+        """For each feature, a multiple of the value that adding it would give."""
+        bottoms = np.maximum(self._bottom + self._alone + 2 * self._shared, _LEAST)
+        return (self._top + self.between) / np.sqrt(bottoms)
+
+    def add(self, batch: Array) -> None:
+        """Choose more features, with one pass over the columns and one over their squares.
+
+        A large batch is folded, with random signs, into a few probes. That leaves the expected
+        sum of its squared products with each column as it is.
+        """
+        size, width = len(batch), len(self.between)
+        n_probes = min(size, _MOST_PROBES)
+        cells = batch, np.arange(size) % n_probes
+        folding = csc_array((self._rng.choice([-1.0, 1.0], size), cells), (width, n_probes))
+        overlap = row_squares(self.columns.products(self.columns.combine(folding)))
+        summing = csc_array((np.ones(size), batch, [0, size]), (width, 1))
+        overlap += self._evenness * self._squares.products(self._squares.combine(summing)).ravel()
+        self._top += self.between[batch].sum()
+        self._bottom += (2 * self._shared[batch] + overlap[batch]).sum()
+        self._shared += overlap
+
+
+def greedy_order(alignment: Alignment, count: int, constant: Array) -> tuple[Array, Array]:
+    """Add the most promising features until there are ``count``.
+
+    The steps grow with the chosen set, so their number follows the logarithm of ``count``.
+
+    Returns
+    -------
+    order : ndarray of shape (n_features,)
+        The chosen features, then the others by their prospects.
+    values : ndarray of shape (count,)
+        The alignment after each chosen feature, interpolated within a step.
+    """
+    closed, n_open = np.where(constant, -np.inf, 0), np.count_nonzero(~constant)
+    chosen: list[int] = []
+    sizes, values = [0], [0.0]
+    while len(chosen) < min(count, n_open):
+        size = min(max(1, len(chosen) // _GROWTH), n_open - len(chosen))
+        batch = _highest(alignment.prospects() + closed, size)
+        alignment.add(batch)
+        closed[batch] = -np.inf
+        chosen += batch.tolist()
+        sizes.append(len(chosen))
+        values.append(alignment.value())
+    priority = alignment.prospects() + closed
+    priority[chosen] = np.inf
+    order = np.argsort(-priority, kind="stable")
+    order[: len(chosen)] = chosen
+    return order, np.interp(np.arange(1, count + 1), sizes, values)
+
+
+def _highest(values: Array, count: int) -> Array:
+    """The positions of the highest values, from the top; ties go to the first."""
+    if count == 1:
+        return values.argmax(keepdims=True)
+    leaders = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return leaders[np.argsort(-values[leaders], kind="stable")[:count]]

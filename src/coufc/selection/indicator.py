@@ -1,0 +1,37 @@
+"""A non-negative factor that a penalty keeps near a cluster indicator."""
+
+import numpy as np
+from scipy.sparse import issparse
+
+from coufc.cluster.kmeans import kmeans
+from coufc.factorise.steps import multiply
+from coufc.read.dataset import Array
+from coufc.selection.base import Choice
+from coufc.selection.columns import side_by_side
+from coufc.selection.kmeans import wide_kmeans
+
+_START_FLOOR = 0.02  # a multiplicative step cannot leave zero
+
+
+def indicator_start(choice: Choice, n_clusters: int | str) -> Array:
+    """The lifted indicator, with unit columns, of a K-means of the views side by side."""
+    if isinstance(n_clusters, str):
+        from coufc.cluster.count import choose_n_clusters
+
+        n_clusters = choose_n_clusters(choice.raw, choice.seed)[0]
+    points = side_by_side(choice.data.views)
+    labels = (wide_kmeans if issparse(points) else kmeans)(points, n_clusters, choice.seed, 10)
+    start = np.eye(n_clusters)[labels] + _START_FLOOR
+    return (start / np.linalg.norm(start, axis=0)).astype(points.dtype)
+
+
+def orthogonal_step(factor: Array, numerator: Array, denominator: Array, rho: float) -> None:
+    """The multiplicative step with ``orthogonal_penalty`` added. The root makes it descend."""
+    top = numerator + rho * factor
+    bottom = denominator + factor @ (rho * (factor.T @ factor))
+    multiply(factor, np.sqrt(np.sqrt(top)), np.sqrt(np.sqrt(bottom)))
+
+
+def orthogonal_penalty(factor: Array, rho: float) -> float:
+    """``(rho / 2) |Z'Z - I|^2``."""
+    return rho / 2 * float(np.sum((factor.T @ factor - np.eye(factor.shape[1])) ** 2))
