@@ -15,21 +15,26 @@ include: "workflow/rules/fit.smk"
 include: "workflow/rules/score.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/paper.smk"
+include: "workflow/rules/selection.smk"
+
+
+CLUSTERING = [] if selection.datasets else list(plan.studies)
 
 
 rule all:
     default_target: True
     input:
-        expand(rules.score.output, dataset=plan.studies),
-        expand(rules.draw.output, dataset=plan.studies),
-        expand(rules.model.output, dataset=plan.studies),
-        expand(rules.draw_report.output, dataset=plan.studies),
-        expand(rules.provenance.output, dataset=plan.studies),
+        expand(rules.score.output, dataset=CLUSTERING),
+        expand(rules.draw.output, dataset=CLUSTERING),
+        expand(rules.model.output, dataset=CLUSTERING),
+        expand(rules.draw_report.output, dataset=CLUSTERING),
+        expand(rules.provenance.output, dataset=CLUSTERING),
         [rules.paper_tables.output, rules.draw_paper.output] if plan.published else [],
+        expand(rules.draw_selection.output, dataset=selection.datasets),
 
 
 onsuccess:
-    print(ending.results_text(plan, list(plan.studies)))
+    print(ending.results_text(plan, CLUSTERING) + selection.results_text())
 
 
 onerror:

@@ -5,13 +5,13 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from benchmarks import naive_baselines
 from scipy.sparse import csr_array
 from sklearn.base import clone
 from sklearn.decomposition import NMF
 from threadpoolctl import threadpool_limits
 
 import coufc
+from benchmarks import naive_baselines
 from coufc import InputError, baselines
 from coufc.baselines import ADMFL, BSNMF, CLFL, MMNMFRC, ConcatNMF, MultiGNMF, MultiNMF
 from coufc.cluster.scores import accuracy

@@ -95,6 +95,21 @@ properties:
     properties:
       dpi: {description: a whole number from 30 to 1200, type: integer, minimum: 30, maximum: 1200}
       colours: *text
+  selection:
+    <<: *section
+    properties:
+      methods: *names
+      fractions:
+        <<: *axis
+        items:
+          description: a fraction above 0 and at most 1
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1
+      normalise: *text
+      parameters:
+        <<: *mapping
+        additionalProperties: *estimator_parameters
   variants:
     <<: *mapping
     propertyNames: *name

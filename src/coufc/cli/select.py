@@ -42,8 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--normalise",
         metavar="SCHEME",
         choices=SCHEMES,
-        default="auto",
-        help=f"{', '.join(SCHEMES)} (default: auto); for choosing only, not for the files written",
+        help=f"{', '.join(SCHEMES)} (default: the method's own); the files written keep their values",
     )
     options.add_file_options(parser)
 
@@ -56,11 +55,10 @@ def run(args: argparse.Namespace) -> None:
     options.claim_outputs(args, [file for files in view_files(dataset) for file in files])
     method = SELECTORS[args.method]
     selector = method.estimator()().set_params(
-        n_clusters=args.n_clusters,
-        n_features=args.keep,
-        normalise=args.normalise,
-        random_state=args.seed,
+        n_clusters=args.n_clusters, n_features=args.keep, random_state=args.seed
     )
+    if args.normalise:
+        selector.set_params(normalise=args.normalise)
     with progress("Selecting"):
         selector.fit(dataset)
     with progress("Writing"):

@@ -22,7 +22,8 @@ class SelectionPlan:
     """What the config's `selection` asks for. Keys that it lacks come from selection.yaml."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.wanted = plan, "selection" in plan.config
+        self.plan = plan
+        self.datasets = list(plan.studies) if "selection" in plan.config else []
         defaults = read_yaml(plan.home / "config/selection.yaml")["selection"]
         given = defaults | plan.config.get("selection", {})
         self.methods = list(dict.fromkeys(given["methods"]))
@@ -65,11 +66,11 @@ class SelectionPlan:
 
     def results_text(self) -> str:
         return "".join(
-            f"\n{study.title}, feature selection\n"
+            f"\n{self.plan.studies[name].title}, feature selection\n"
             f"  Tables:   results/{name}/selection/summary.tsv and scores.tsv\n"
             f"  Figure:   results/{name}/figures/selection.png, also as PDF\n"
             f"  Features: results/{name}/selection/features/\n"
-            for name, study in self.plan.studies.items()
+            for name in self.datasets
         )
 
     def _fill(self, files: Files, w: Wildcards) -> Files:

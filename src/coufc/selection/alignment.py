@@ -9,6 +9,7 @@ from scipy.sparse import csc_array
 from coufc.cluster.members import membership
 from coufc.matrices import reciprocal, row_squares
 from coufc.models.stable import StableCoUFC
+from coufc.normalise.scaling import Normalise
 from coufc.read.dataset import Array, Dataset
 from coufc.selection.base import Choice, Selector
 from coufc.selection.columns import Columns, squared_deviations
@@ -16,6 +17,7 @@ from coufc.selection.columns import Columns, squared_deviations
 _EVENNESS = 0.02  # per sample
 _GROWTH = 16  # a step adds one feature for each so many that are chosen already
 _MOST_PROBES = 16
+_CLEAR_SHARE, _FAINT_SHARE = 0.5, 0.25  # of a feature's variance, between the clusters
 _LEAST = 1e-300
 
 
@@ -40,19 +42,20 @@ class AlignmentSelector(Selector):
     The settings and the other attributes are listed in ``coufc.selection.base.Selector``.
     """
 
+    normalise: Normalise = "auto"
     dtype: Any = "float32"
 
     handles_missing: ClassVar[bool] = True
 
     def _rank(self, choice: Choice) -> tuple[Array, Array]:
+        schemes = self._schemes(choice.raw)
         model = StableCoUFC(
-            self.n_clusters, normalise=self.normalise, dtype=self.dtype, random_state=choice.seed
+            self.n_clusters, normalise=schemes, dtype=self.dtype, random_state=choice.seed
         )
         self.labels_ = model.factorise(choice.raw).labels_
         alignment = Alignment(choice.data, self.labels_, choice.seed)
         order, self.objective_ = greedy_order(alignment, choice.count, choice.constant)
-        shares = alignment.between * reciprocal(alignment.columns.variation)
-        return order, np.where(choice.constant, -np.inf, shares)
+        return order, np.where(choice.constant, -np.inf, alignment.shares)
 
 
 class Alignment:
@@ -70,6 +73,7 @@ class Alignment:
         self._rng = np.random.default_rng(seed)
         indicators = membership(labels).toarray() / np.sqrt(np.bincount(labels))
         self.between = row_squares(self.columns.products(indicators))
+        self.shares = self.between * reciprocal(self.columns.variation)
         self._alone = self.columns.variation**2 + self._evenness * self._squares.variation
         self._shared = np.zeros_like(self._alone)  # each feature's products with the chosen ones
         self._top = self._bottom = 0.0
@@ -104,6 +108,8 @@ def greedy_order(alignment: Alignment, count: int, constant: Array) -> tuple[Arr
     """Add the most promising features until there are ``count``.
 
     The steps grow with the chosen set, so their number follows the logarithm of ``count``.
+    Faint features wait until no clear one is left: near its peak, the measure would rather
+    take harmless noise than one more marker of a cluster that has many.
 
     Returns
     -------
@@ -112,18 +118,19 @@ def greedy_order(alignment: Alignment, count: int, constant: Array) -> tuple[Arr
     values : ndarray of shape (count,)
         The alignment after each chosen feature, interpolated within a step.
     """
-    closed, n_open = np.where(constant, -np.inf, 0), np.count_nonzero(~constant)
+    free, clear, faint = ~constant, alignment.shares > _CLEAR_SHARE, alignment.shares < _FAINT_SHARE
     chosen: list[int] = []
     sizes, values = [0], [0.0]
-    while len(chosen) < min(count, n_open):
-        size = min(max(1, len(chosen) // _GROWTH), n_open - len(chosen))
-        batch = _highest(alignment.prospects() + closed, size)
+    while len(chosen) < count and free.any():
+        allowed = free & ~faint if (free & clear).any() else free
+        size = min(max(1, len(chosen) // _GROWTH), int(np.count_nonzero(allowed)))
+        batch = _highest(np.where(allowed, alignment.prospects(), -np.inf), size)
         alignment.add(batch)
-        closed[batch] = -np.inf
+        free[batch] = False
         chosen += batch.tolist()
         sizes.append(len(chosen))
         values.append(alignment.value())
-    priority = alignment.prospects() + closed
+    priority = np.where(free, alignment.prospects(), -np.inf)
     priority[chosen] = np.inf
     order = np.argsort(-priority, kind="stable")
     order[: len(chosen)] = chosen

@@ -42,7 +42,10 @@ class Selector(Settings):
         The number of clusters that the features should tell apart.
     n_features : int or float
         How many features to keep over all views: a count, or a fraction in (0, 1].
-    normalise, dtype, random_state
+    normalise : str, None, or a list or dict of them
+        See ``coufc.normalise.schemes``. "plain", the published selectors' default, is ``rows``
+        for a view of counts or text and ``range`` for any other.
+    dtype, random_state
         As for the clustering methods.
 
     Attributes
@@ -57,7 +60,7 @@ class Selector(Settings):
     n_clusters: int | str = "auto"
     n_features: int | float = 0.2
     _: KW_ONLY
-    normalise: Normalise = "auto"
+    normalise: Normalise = "plain"
     dtype: Any = "float64"
     random_state: Any = None
 
@@ -93,7 +96,7 @@ class Selector(Settings):
         count = feature_count(self.n_features, sum(widths))
         self.view_weights_: Array | None = None
         with own_threads():
-            data = normalise_dataset(raw, self.normalise, float_type(self.dtype))[0]
+            data = normalise_dataset(raw, self._schemes(raw), float_type(self.dtype))[0]
             constant = constant_columns(raw) | constant_columns(data)
             if constant.all():
                 raise InputError("Every feature is constant, so there is nothing to choose from.")
@@ -170,6 +173,11 @@ class Selector(Settings):
         if lacking := [feature for feature in fitted[kept] if feature not in places]:
             raise InputError(f"View '{name}' lacks the kept feature '{lacking[0]}'. Add it.")
         return np.array([places[feature] for feature in fitted[kept]], int)
+
+    def _schemes(self, raw: Dataset) -> Normalise:
+        if self.normalise != "plain":
+            return self.normalise
+        return ["rows" if each.sparse else "range" for each in normalise_dataset(raw, "auto")[1]]
 
     def _check_samples(self, raw: Dataset) -> None:
         check_samples(raw, self.n_clusters, True, type(self).__name__)
