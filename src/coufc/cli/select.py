@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--normalise",
         metavar="SCHEME",
         choices=SCHEMES,
-        help=f"{', '.join(SCHEMES)} (default: the method's own); the files written keep their values",
+        help=f"{', '.join(SCHEMES)} (default: the method's own); the outputs keep their values",
     )
     options.add_file_options(parser)
 

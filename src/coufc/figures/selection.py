@@ -1,5 +1,7 @@
 """ACC and NMI against the fraction of the features that a selector keeps."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
@@ -7,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from coufc.figures.style import COLOURS, GREY, new_figure, plain
 from coufc.selection import SELECTORS
 
-_LOOKS = {
+_LOOKS: dict[str, dict[str, Any]] = {
     name: {"color": colour, "marker": marker}
     for name, colour, marker in zip(SELECTORS, COLOURS, "os^Dv<>P", strict=False)
 } | {

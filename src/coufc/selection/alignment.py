@@ -140,6 +140,6 @@ def greedy_order(alignment: Alignment, count: int, constant: Array) -> tuple[Arr
 def _highest(values: Array, count: int) -> Array:
     """The positions of the highest values, from the top; ties go to the first."""
     if count == 1:
-        return values.argmax(keepdims=True)
+        return values.argmax(axis=0, keepdims=True)
     leaders = np.flatnonzero(values >= np.partition(values, -count)[-count])
     return leaders[np.argsort(-values[leaders], kind="stable")[:count]]
