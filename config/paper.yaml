@@ -20,12 +20,15 @@ methods:
   - coufc-no-sparsity
 
 # Picked with labels, on other seeds than those reported. The paper also tunes the number of
-# specific factors. With the defaults, CoUFC falls short of its published scores here.
+# specific factors. With the defaults, CoUFC falls short of its published scores on these.
 datasets:
   sensit:
     sweeps: 100
     parameters:
       coufc: {n_specific: [1, 0]}
+  3sources:
+    parameters:
+      coufc: {n_specific: [1, 0, 0]}
 
 # The ablation. Each variant sweeps what is left of the grid.
 variants:

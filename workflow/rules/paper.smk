@@ -40,6 +40,8 @@ rule draw_paper:
     input:
         summaries=expand(paths.SUMMARY, dataset=PANELS),
         traces=lambda w: [chosen_trace(dataset) for dataset in PANELS],
+        # Not read: it makes a redraw of the data sets' figures reach these too.
+        redrawn=expand(rules.draw.output.grid, dataset=PANELS),
     output:
         expand("results/paper/{name}.pdf", name=["figure2", "figure3", "methods"]),
         grids=report(

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogFormatter, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from numpy.typing import ArrayLike
 
 from coufc.figures.style import COLOURS, GREY, given_or_new
@@ -25,8 +25,6 @@ def plot_convergence(objective: Any, ax: Axes | None = None, *, mark: int | None
     ax.set_ylabel("Objective J")
     if values.size and values.max() > 10 * values.min() > 0:
         ax.set_yscale("log")
-        ax.yaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1.5, 0.4)))
-        ax.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     return ax
 
 
@@ -55,7 +53,7 @@ def plot_over_sweeps(
     if mark is not None:
         ax.axvline(mark, color=GREY, ls="--", lw=0.9, label=f"fits stop by sweep {mark}")
     if several or mark is not None:
-        ax.legend()
+        ax.legend(frameon=True, framealpha=0.9, edgecolor="none")
     ax.set_xlabel("Sweep")
     if len(sweeps) > 10:
         ax.set_xscale("log")
