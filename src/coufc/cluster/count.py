@@ -2,17 +2,40 @@
 
 import numpy as np
 
-from coufc.cluster.consensus import joint_graph
-from coufc.graph.joint import Metric
+from coufc.cluster.consensus import choose_metric
+from coufc.graph.joint import Metric, joint_graph
 from coufc.graph.spectrum import leading_eigenvectors
 from coufc.normalise.scaling import normalise_dataset
+from coufc.parallel import own_threads
 from coufc.read.dataset import Dataset
+
+MOST_CLUSTERS = 150
+_MOST_SAMPLES = 6000
+_LEAST_CLUSTER_SIZE = 8
+_MOST_NEIGHBOURS = 20
+_TIGHT = 0.05  # below this leak, one cut is as good as another, however their ratio looks
 
 
 def choose_n_clusters(dataset: Dataset, seed: int = 0) -> tuple[int, dict[int, float]]:
-    """Return the best number of clusters for raw views, and each candidate's score."""
-    data = normalise_dataset(dataset.sample(4000, seed), "auto")[0]
-    graph = joint_graph(data, Metric.plain(len(data.views)), 10)[1]
-    values = leading_eigenvectors(graph, min(150, max(3, data.n_samples // 8)), seed)[0]
-    evidence = {k: float(gap) for k, gap in enumerate(-np.diff(values), 1) if k > 1}
+    """Return the best number of clusters for raw views, and each candidate's score.
+
+    With ``m`` the ascending eigenvalues of the joint graph's normalised Laplacian, the score of
+    ``k`` is ``(m[k+1] - m[k]) / (m[k+1] + 0.05)``: high where ``k`` clusters are cheap to cut
+    apart and one more is not.
+    """
+    with own_threads():
+        sample = dataset.sample(_MOST_SAMPLES, seed).without_empty_views()
+        data = normalise_dataset(sample, "auto")[0]
+        best, evidence = _widest_gap(data, Metric.plain(len(data.views)), seed)
+        metric = choose_metric(data, best, seed)
+        return (best, evidence) if metric.lenses[0] is None else _widest_gap(data, metric, seed)
+
+
+def _widest_gap(data: Dataset, metric: Metric, seed: int) -> tuple[int, dict[int, float]]:
+    n = data.n_samples
+    most = min(max(n // _LEAST_CLUSTER_SIZE, min(n // 2, 8), 2), MOST_CLUSTERS)
+    graph = joint_graph(data, metric, min(max(n // 4, 1), _MOST_NEIGHBOURS))
+    leaks = 1 - leading_eigenvectors(graph, most + 1, seed)[0]
+    scores = np.diff(leaks) / (leaks[1:] + _TIGHT)
+    evidence = {k: float(score) for k, score in enumerate(scores, 1) if k > 1}
     return max(evidence, key=evidence.__getitem__), evidence

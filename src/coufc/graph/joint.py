@@ -19,7 +19,6 @@ from coufc.read.dataset import Array, Dataset
 SHORTLIST_PER_NEIGHBOUR = 4
 _POWERS = (0.0, 1.0)  # Euclidean and correlation distance
 _SEARCH_POWER = 0.5  # between them, so that one shortlist serves both
-_SINGLE_VIEW_SHARE = 0.3  # against 1 for each joint distance
 _BLOCK_ROWS = 1024
 _SAME_BELOW = 1e-5  # of the mean squared distance: rounding, not a difference
 
@@ -90,7 +89,7 @@ class Neighbours:
 
         A query that is a copy of a fitted sample gives it the whole weight.
         """
-        shares = self.metric.weights / self.metric.weights.sum() * _SINGLE_VIEW_SHARE
+        shares = self.metric.weights / self.metric.weights.sum()
 
         def weigh(block: slice) -> Array:
             near = listed[block]
@@ -117,7 +116,12 @@ class Neighbours:
     def graph(self, listed: Array, count: int) -> csr_array:
         """The symmetric graph of the fitted samples, of mean degree 1."""
         directed = listed_graph(listed, self.strengths(listed, count))
-        return (directed + directed.T) / np.float32(2)
+        return (directed + directed.T) * np.float32(0.5)
+
+
+def joint_graph(data: Dataset, metric: Metric, count: int) -> csr_array:
+    finder = Neighbours(data, metric)
+    return finder.graph(finder.shortlist(SHORTLIST_PER_NEIGHBOUR * count), count)
 
 
 def link(fitted: Dataset, metrics: list[Metric], new: Dataset, count: int) -> csr_array:

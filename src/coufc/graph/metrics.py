@@ -10,11 +10,14 @@ _POWER_ITERATIONS = 2
 
 
 def focused_metric(data: Dataset, embedding: Array) -> Metric:
-    """Weigh features and views by how well a regression on the embedding predicts them."""
+    """Weigh features and views by how well a regression on the embedding predicts them.
+
+    A weight is the square root of the share of variance explained; for a view, beyond chance.
+    """
     lenses: list[Array | None] = []
     weights = []
     for view, present in zip(data.views, data.present, strict=True):
-        n = present.sum()
+        n = max(present.sum(), 1)
         basis = _orthonormal(_centred(embedding, present))
         total = column_squares(view) - column_sums(view) ** 2 / n
         explained = np.square(view.T @ basis).sum(axis=1)
@@ -53,7 +56,9 @@ def damped_metric(data: Dataset, rank: int, seed: int) -> Metric | None:
 
 def _centred(columns: Array, present: Array) -> Array:
     """Centred over the samples that have the view, and zero for the others."""
-    return (columns - columns[present].mean(axis=0)) * present[:, np.newaxis]
+    return (columns - columns[present].sum(axis=0) / max(int(present.sum()), 1)) * present[
+        :, np.newaxis
+    ]
 
 
 def _orthonormal(columns: Array) -> Array:

@@ -79,7 +79,7 @@ class StableCoUFC(Estimator):
         self._check(task)
         data, k, seed = task.data, task.n_clusters, task.seed
         counts = specific_counts(self.n_specific, len(data.views))
-        graph, embedding = self._graph(data, k, seed)
+        graph, embedding, leak = self._graph(data, k, seed)
         solution = solve_stable(
             data.views,
             graph,
@@ -90,8 +90,9 @@ class StableCoUFC(Estimator):
             present=data.present,
             on_sweep=task.on_sweep,
         )
-        self.dbg = graph, embedding
-        self.labels_ = kmeans(np.hstack([embedding, _whitened(solution.embedding) * 0.5]), k, seed)
+        # The noisier the graph, the more say the factors get.
+        factors = _whitened(solution.embedding) * leak**0.5
+        self.labels_ = kmeans(np.hstack([embedding, factors]), k, seed)
         self.confidence_ = _support(graph, self.labels_)
         return solution
 
@@ -103,8 +104,8 @@ class StableCoUFC(Estimator):
         optional = (n for n in ("n_neighbors", "n_landmarks") if getattr(self, n) is not None)
         self._require_number(*optional, least=2, whole=True)
 
-    def _graph(self, data: Dataset, k: int, seed: int) -> tuple[csr_array, Array]:
-        """The graph of all samples and its embedding, by way of landmarks if there are many."""
+    def _graph(self, data: Dataset, k: int, seed: int) -> tuple[csr_array, Array, float]:
+        """The graph of all samples, its embedding and leak; by way of landmarks if need be."""
         n = data.n_samples
         rows = draw_rows(n, max(self.n_landmarks or n, _LANDMARKS_PER_CLUSTER * k), seed)
         landmarks = data if len(rows) == n else data.take(rows)
@@ -112,14 +113,15 @@ class StableCoUFC(Estimator):
         self.metrics_ = consensus.metrics
         weights = consensus.metrics[-1].weights
         self.view_weights_ = weights / weights.sum()
+        embedding, leak = consensus.diffusion.embedding, consensus.diffusion.leak
         if len(rows) == n:
-            return consensus.graph, consensus.embedding
+            return consensus.graph, embedding, leak
         links = link(landmarks, consensus.metrics, data, NEIGHBOURS)
-        embedding = unit_rows(links @ consensus.embedding)
+        embedding = unit_rows(links @ embedding)
         links = csr_array((links.data, rows.astype(np.int32)[links.indices], links.indptr), (n, n))
         links.data /= 2
         links.data[links.indptr[rows]] = 0  # a landmark's one link is to itself
-        return links + links.T + widen(consensus.graph, rows, n), embedding
+        return links + links.T + widen(consensus.graph, rows, n), embedding, leak
 
 
 def _whitened(shared: Array) -> Array:

@@ -89,7 +89,7 @@ def _names(index: Any) -> Array:
 def _as_matrix(view: Any, name: str) -> Matrix:
     if _is_frame(view):
         view = _frame_values(view, name)
-    matrix = csr_array(view) if issparse(view) else np.asarray(view)
+    matrix: Matrix = csr_array(view) if issparse(view) else np.asarray(view)
     if matrix.ndim != 2 or 0 in matrix.shape:
         raise InputError(
             f"View '{name}' has shape {matrix.shape}, but needs samples in rows and features "

@@ -1,6 +1,6 @@
 """Several views of the same samples, aligned row by row."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -67,6 +67,17 @@ class Dataset:
     def sample(self, most: int, seed: int) -> "Dataset":
         """At most that many samples, drawn at random."""
         return self if self.n_samples <= most else self.take(draw_rows(self.n_samples, most, seed))
+
+    def without_empty_views(self) -> "Dataset":
+        """Leave out the views that no sample has, as can happen in a sample."""
+        kept = np.flatnonzero(self.present.any(axis=1))
+        return replace(
+            self,
+            views=[self.views[v] for v in kept],
+            view_names=[self.view_names[v] for v in kept],
+            present=self.present[kept],
+            feature_names=[self.feature_names[v] for v in kept],
+        )
 
 
 def draw_rows(n_rows: int, most: int, seed: int) -> Array:
