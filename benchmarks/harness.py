@@ -38,6 +38,6 @@ def best_times(*works: Callable[[], object], repeats: int = 5) -> list[float]:
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
-def ratio(what: str, top: float, bottom: float, **target: float) -> Row:
+def ratio(what: str, top: float, bottom: float, **target: float | None) -> Row:
     """A row for the ratio of two times."""
     return Row(what, top / bottom, "x", detail=f"{top:.3g} s / {bottom:.3g} s", **target)

@@ -94,3 +94,12 @@ def rival_groups(strength: float, seed: int = 0) -> tuple[list[Array], Array, li
         for groups in own
     ]
     return views, shared, own
+
+
+def drop_views(views: list[Array], chance: float, seed: int = 0) -> list[Array]:
+    """Blank each view of each sample with some chance; a sample left with none gets one back."""
+    rng = np.random.default_rng(seed)
+    n = len(views[0])
+    dropped = rng.random((len(views), n)) < chance
+    dropped[rng.integers(len(views), size=n), np.arange(n)] &= ~dropped.all(axis=0)
+    return [np.where(rows[:, None], np.nan, x) for x, rows in zip(views, dropped, strict=True)]

@@ -1,5 +1,7 @@
 """K-means for embeddings: few columns, many rows, and no scikit-learn to import."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from coufc.parallel import kernel, map_pieces, own_threads, row_blocks
@@ -11,14 +13,22 @@ _LEAST_SAMPLE = 2048
 _SAMPLE_PER_CLUSTER = 24
 _MAX_ITER = 100
 _SETTLED_BELOW = 1e-4  # relative gain of one iteration
+_GAIN = 0.999  # that moving a centre must reach
+
+
+class _Run(NamedTuple):
+    inertia: float
+    centres: Array
+    labels: Array
+    gaps: Array  # each point's squared distance to its centre
 
 
 def kmeans(points: Array, n_clusters: int, seed: int = 0, n_init: int = 10) -> Array:
     """Label the rows 0, 1, ... in order of first appearance.
 
-    The best of ``n_init`` runs from greedy k-means++ starts is kept. On many rows the runs
-    compete on a sample, and the winner is then refined on all rows. Fewer clusters come back
-    only if there are fewer distinct rows.
+    The best of ``n_init`` runs from greedy k-means++ starts is kept, and its least needed
+    centre is moved for as long as that helps. On many rows this happens on a sample, and the
+    result is then refined on all. Fewer clusters come back only if there are fewer distinct rows.
     """
     centred = points - points.mean(axis=0, dtype=np.float64)
     centred /= np.abs(centred).max() or 1
@@ -32,10 +42,12 @@ def kmeans(points: Array, n_clusters: int, seed: int = 0, n_init: int = 10) -> A
     draws = rng.random((n_init, n_clusters, 2 + int(np.log(n_clusters))))
     with own_threads():
         runs = map_pieces(lambda draw: _lloyd(sample, _spread_centres(sample, draw)), list(draws))
-        _, centres, labels = min(runs, key=lambda run: run[0])
+        best = min(runs, key=lambda run: run.inertia)
+        while (moved := _lloyd(sample, _relocated(sample, best))).inertia < best.inertia * _GAIN:
+            best = moved
         if n > size:
-            labels = _lloyd(columns, centres)[2]
-    return renumber(labels)
+            best = _lloyd(columns, best.centres)
+    return renumber(best.labels)
 
 
 def renumber(labels: Array) -> Array:
@@ -51,7 +63,7 @@ def _sample_rows(centred: Array, size: int, rng: np.random.Generator) -> Array:
     return np.sort(rng.choice(len(far), size, replace=False, p=chance / chance.sum()))
 
 
-def _lloyd(columns: Array, centres: Array) -> tuple[float, Array, Array]:
+def _lloyd(columns: Array, centres: Array) -> _Run:
     n = columns.shape[1]
     labels, gaps = np.empty(n, np.int32), np.empty(n, np.float32)
     blocks = row_blocks(n, _BLOCK_ROWS)
@@ -65,7 +77,30 @@ def _lloyd(columns: Array, centres: Array) -> tuple[float, Array, Array]:
         if not refilled and inertia >= previous * (1 - _SETTLED_BELOW):
             break
         previous = inertia
-    return inertia, centres, labels
+    return _Run(inertia, centres, labels, gaps)
+
+
+def _relocated(columns: Array, run: _Run) -> Array:
+    """Merge the two clusters that are cheapest to merge, and split the loosest of the others.
+
+    Restarts rarely get every one of many clusters right; this mends them one at a time.
+    """
+    centres, k = run.centres.copy(), len(run.centres)
+    if k < 3:
+        return centres
+    sizes = np.bincount(run.labels, minlength=k) + 1e-9
+    products = centres @ centres.T
+    squares = np.diag(products)
+    costs = (np.add.outer(squares, squares) - 2 * products) / np.add.outer(1 / sizes, 1 / sizes)
+    np.fill_diagonal(costs, np.inf)
+    pair = list(divmod(int(costs.argmin()), k))
+    centres[pair] = sizes[pair] @ centres[pair] / sizes[pair].sum()
+    errors = np.bincount(run.labels, run.gaps, k)
+    errors[pair] = -1
+    loosest = errors.argmax()
+    far = columns[:, np.argmax(run.gaps * (run.labels == loosest))]
+    centres[pair[0]] = centres[loosest] + (far - centres[loosest]) / 100
+    return centres
 
 
 @kernel

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from coufc.graph.components import centred, leading_components, orthonormal
 from coufc.graph.joint import Metric
 from coufc.matrices import column_squares, column_sums, reciprocal
-from coufc.read.dataset import Array, Dataset, Matrix
-
-_POWER_ITERATIONS = 2
+from coufc.read.dataset import Array, Dataset
 
 
 def focused_metric(data: Dataset, embedding: Array) -> Metric:
@@ -18,7 +17,7 @@ def focused_metric(data: Dataset, embedding: Array) -> Metric:
     weights = []
     for view, present in zip(data.views, data.present, strict=True):
         n = max(present.sum(), 1)
-        basis = _orthonormal(_centred(embedding, present))
+        basis = orthonormal(centred(embedding, present))
         total = column_squares(view) - column_sums(view) ** 2 / n
         explained = np.square(view.T @ basis).sum(axis=1)
         varies = total > 1e-6 * column_squares(view)
@@ -40,11 +39,13 @@ def damped_metric(data: Dataset, rank: int, seed: int) -> Metric | None:
     if n_views < 2 or rank < 2:
         return None
     rng = np.random.default_rng(seed)
-    parts = [_components(*view, rank, rng) for view in zip(data.views, data.present, strict=True)]
+    parts = [
+        leading_components(*view, rank, rng) for view in zip(data.views, data.present, strict=True)
+    ]
     lenses: list[Array | None] = []
     for v, (left, values, right) in enumerate(parts):
         others = np.hstack([part[0] for u, part in enumerate(parts) if u != v])
-        span = _orthonormal(_centred(others, data.present[v]))
+        span = orthonormal(centred(others, data.present[v]))
         overlap = left.T @ span
         squared_correlations, directions = np.linalg.eigh(overlap @ overlap.T)
         chance = span.shape[1] / data.present[v].sum()
@@ -52,32 +53,3 @@ def damped_metric(data: Dataset, rank: int, seed: int) -> Metric | None:
         damping = (directions * kept) @ directions.T
         lenses.append(((right / values) @ damping * values).astype(np.float32))
     return Metric(lenses, np.ones(n_views))
-
-
-def _centred(columns: Array, present: Array) -> Array:
-    """Centred over the samples that have the view, and zero for the others."""
-    return (columns - columns[present].sum(axis=0) / max(int(present.sum()), 1)) * present[
-        :, np.newaxis
-    ]
-
-
-def _orthonormal(columns: Array) -> Array:
-    """A basis of the columns' span, without the directions that are only rounding."""
-    precise = columns.astype(np.float64)
-    values, vectors = np.linalg.eigh(precise.T @ precise)
-    kept = values > 1e-9 * values.max(initial=0)
-    return (precise @ (vectors[:, kept] / np.sqrt(values[kept]))).astype(np.float32)
-
-
-def _components(
-    view: Matrix, present: Array, rank: int, rng: np.random.Generator
-) -> tuple[Array, Array, Array]:
-    """A randomised SVD of the centred view, which is never formed."""
-    right = rng.standard_normal((view.shape[1], min(rank + 8, view.shape[1])), np.float32)
-    for _ in range(_POWER_ITERATIONS):
-        right = _orthonormal(view.T @ _orthonormal(_centred(view @ right, present)))
-    scores = _centred(view @ right, present).astype(np.float64)
-    squares, rotation = np.linalg.eigh(scores.T @ scores)
-    kept = np.flatnonzero(squares > 1e-9 * squares.max(initial=0))[-rank:]
-    values, rotation = np.sqrt(squares[kept]), rotation[:, kept]
-    return (scores @ rotation / values).astype(np.float32), values, right @ rotation

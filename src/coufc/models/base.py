@@ -13,6 +13,7 @@ from coufc.graph.knn import view_graphs
 from coufc.models import explain
 from coufc.models.checks import check_graphs, check_samples, match_views
 from coufc.models.extension import NEIGHBOURS, choose_references, confidence, vote
+from coufc.models.memory import require_memory
 from coufc.models.settings import Settings, draw_seed, float_type
 from coufc.normalise.scaling import Normalise, normalise_dataset
 from coufc.parallel import own_threads
@@ -168,11 +169,15 @@ class Estimator(Settings):
             delattr(self, name)
         if self.n_clusters != "auto":
             self._require_number("n_clusters", least=1, whole=True)
+        dtype = float_type(self.dtype)
+        require_memory(
+            views, 2 if isinstance(self.n_clusters, str) else self.n_clusters, dtype.itemsize
+        )
         dataset = as_dataset(views)
         check_samples(dataset, self.n_clusters, self.handles_missing, type(self).__name__)
         seed = draw_seed(self.random_state)
         data, self.scalings_ = normalise_dataset(
-            dataset, self.normalise, float_type(self.dtype), balance=self.balances_views
+            dataset, self.normalise, dtype, balance=self.balances_views
         )
         self.view_names_, self.sample_ids_ = data.view_names, data.sample_ids
         self.normalisation_ = [scaling.scheme for scaling in self.scalings_]

@@ -1,0 +1,43 @@
+"""Refuse a fit that clearly cannot be held in memory."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coufc.errors import InputError
+
+_CHECKED_FROM = 10**8  # bytes
+
+
+def require_memory(views: Any, n_clusters: int, itemsize: int) -> None:
+    """Compare a low estimate, made from the shapes alone, with all the memory there is."""
+    views = getattr(views, "views", views)
+    views = list(views.values()) if isinstance(views, Mapping) else views
+    if not isinstance(views, list | tuple):
+        return
+    # Arrays and frames give their cells as `size`, and sparse matrices their non-zeros.
+    shaped = [view for view in views if len(getattr(view, "shape", ())) == 2]
+    cells = sum(x.size * (x.sparse.density if hasattr(x, "sparse") else 1) for x in shaped)
+    n_samples = max((view.shape[0] for view in shaped), default=0)
+    n_features = sum(view.shape[1] for view in shaped)
+    # The views and their normalised copy; the factors, their products and K-means' copy.
+    needed = 2 * itemsize * cells + 4 * itemsize * n_clusters * (n_samples + n_features)
+    if needed > _CHECKED_FROM and needed > (available := _memory()):
+        raise InputError(
+            f"Fitting {n_samples:,} samples x {n_features:,} features needs about "
+            f"{needed / 1e9:,.1f} GB of memory or more, but there are {available / 1e9:,.1f} GB. "
+            "Store views that are mostly zero as sparse matrices, fit on some of the samples and "
+            "predict the rest, or use a larger machine."
+        )
+
+
+def _memory() -> int:
+    import psutil
+
+    limit = np.inf
+    with suppress(OSError, ValueError):  # no container, or one without a limit
+        limit = int(Path("/sys/fs/cgroup/memory.max").read_text())
+    return int(min(psutil.virtual_memory().total, limit))
