@@ -1,18 +1,22 @@
+# The libraries that the workflow's jobs use. docs/install.md shows two ways to use this file.
+name: coufc
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
-  - python >=3.11
-  - faiss-cpu >=1.11
-  - h5py >=3.12
-  - jinja2 >=3.1
-  - matplotlib-base >=3.9
-  - numba >=0.61
-  - numpy >=2.0
-  - pandas >=2.2.2
-  - psutil >=6.0
-  - requests >=2.32
-  - scikit-learn >=1.6
-  - scipy >=1.14
-  - threadpoolctl >=3.5
-  - tqdm >=4.66
+  - python=3.12.15
+  - faiss-cpu=1.10.0
+  - h5py=3.16.0
+  - jinja2=3.1.6
+  - jsonschema=4.26.0
+  - matplotlib-base=3.11.2
+  - numba=0.68.0
+  - numpy=2.5.4
+  - pandas=3.0.6
+  - pip=26.2.1
+  - psutil=7.2.2
+  - pyyaml=6.0.3
+  - requests=2.34.2
+  - scikit-learn=1.9.1
+  - scipy=1.18.1
+  - threadpoolctl=3.7.0
+  - tqdm=4.70.1
