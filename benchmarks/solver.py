@@ -14,7 +14,9 @@ from benchmarks.inputs import blobs, public_set, topics
 from coufc import CoUFC
 from coufc.cluster.kmeans import kmeans
 from coufc.factorise.nmf import nmf
+from coufc.factorise.steps import fit_value
 from coufc.graph.knn import view_graphs
+from coufc.matrices import row_squares
 from coufc.normalise.scaling import normalise_dataset
 from coufc.read.arrays import as_dataset
 from coufc.read.dataset import Array, Dataset, Matrix
@@ -74,10 +76,14 @@ def _plain_nmf(name: str, matrix: Matrix, rank: int) -> Row:
     peer = NMF(rank, random_state=0)
     with warnings.catch_warnings(action="ignore"):
         theirs = min(seconds(lambda: peer.fit(matrix)) for _ in range(3))
-    # The allowance is the rounding of a float32 loss.
-    reached = np.flatnonzero(nmf(matrix, rank).objective <= peer.reconstruction_err_**2 * 1.00001)
+        codes = peer.fit_transform(matrix).astype(np.float64)
+    # Its own figure is summed in float32, and too rough to aim at. The allowance is rounding.
+    loss = fit_value(
+        row_squares(matrix).sum(), matrix.T @ codes, peer.components_.T, codes.T @ codes
+    )
+    reached = np.flatnonzero(nmf(matrix, rank, max_iter=200, tol=0).objective <= loss * 1.000001)
     what = f"Plain NMF, {name}: time to scikit-learn's loss, theirs over ours"
     if not len(reached):
         return Row(what, 0, at_least=2, detail="we stopped at a higher loss")
-    (ours,) = best_times(lambda: nmf(matrix, rank, max_iter=int(reached[0]) + 1), repeats=3)
+    (ours,) = best_times(lambda: nmf(matrix, rank, max_iter=int(reached[0]) + 1, tol=0), repeats=3)
     return ratio(what, theirs, ours, at_least=2)

@@ -15,6 +15,14 @@ def to_dense(matrix: Matrix) -> Array:
     return matrix.toarray() if issparse(matrix) else matrix
 
 
+def narrow_indices(matrix: Matrix) -> Matrix:
+    """Give a CSR matrix the 32-bit indices that parts of SciPy and scikit-learn need."""
+    if max(matrix.nnz, *matrix.shape) < 2**31:
+        matrix.indices = matrix.indices.astype(np.int32, copy=False)
+        matrix.indptr = matrix.indptr.astype(np.int32, copy=False)
+    return matrix
+
+
 def row_squares(matrix: Matrix) -> Array:
     """Each row's squared length, in float64."""
     if issparse(matrix):

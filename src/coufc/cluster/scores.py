@@ -7,6 +7,7 @@ from scipy.sparse import csr_array, eye_array, hstack
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from coufc.errors import InputError
+from coufc.matrices import narrow_indices
 from coufc.read.dataset import Array
 
 
@@ -84,6 +85,5 @@ def _accuracy(table: csr_array) -> float:
     # A spare column for each class lets it go unmatched; all of them weigh less than a sample.
     n_classes, n_clusters = table.shape
     padded = hstack([table, eye_array(n_classes) / (2 * n_classes)], format="csr")
-    padded.indices, padded.indptr = padded.indices.astype(np.int32), padded.indptr.astype(np.int32)
-    rows, columns = min_weight_full_bipartite_matching(padded, maximize=True)
+    rows, columns = min_weight_full_bipartite_matching(narrow_indices(padded), maximize=True)
     return float(padded[rows, columns][columns < n_clusters].sum() / table.sum())

@@ -11,7 +11,7 @@ from coufc.factorise.coordinates import descend_columns
 from coufc.factorise.solution import Factors, OnSweep, Solution, descend, random_factors
 from coufc.factorise.state import State
 from coufc.factorise.steps import GraphTerm, row_norms
-from coufc.matrices import reciprocal
+from coufc.matrices import column_squares, reciprocal
 from coufc.read.dataset import Array, Matrix
 
 _START_NOISE = 0.05
@@ -71,7 +71,7 @@ def solve_stable(
 
 
 def _unit_columns(factor: Array, bases: list[Array]) -> None:
-    lengths = np.sqrt(np.einsum("ij,ij->j", factor, factor, dtype=np.float64))
+    lengths = np.sqrt(column_squares(factor))
     factor *= reciprocal(lengths).astype(factor.dtype)
     for part in bases:
         part *= lengths.astype(factor.dtype)
@@ -94,7 +94,7 @@ class _Sweeps:
             yield self._update_all_bases(_BASES_PASSES, self.beta), state.shared
 
     def _loadings(self) -> Array:
-        return sum(np.einsum("ij,ij->j", u, u, dtype=np.float64) for u in self.state.shared_bases)  # type: ignore[return-value]
+        return np.sum([column_squares(u) for u in self.state.shared_bases], axis=0)
 
     def _update_all_rows(self) -> None:
         """Update every sample against its neighbours' old values.
@@ -134,12 +134,12 @@ class _Sweeps:
         if self.beta:
             self.lengths = np.linalg.norm(state.shared, axis=0)
         value = state.sweep_bases(partial(self._update_bases, roughness, passes, beta))
-        value += self.alpha * roughness @ self._loadings()
+        value += self.alpha * float(roughness @ self._loadings())
         for b, gram in zip(state.specific_bases, state.grams, strict=True):
-            value += self.cost * np.vdot(b @ gram[k:, k:], b)
+            value += self.cost * float(np.vdot(b @ gram[k:, k:], b))
         if beta:
             norms = (row_norms(u * self.lengths).sum(dtype=np.float64) for u in state.shared_bases)
-            value += beta * sum(norms)
+            value += beta * float(sum(norms))
         return float(value)
 
     def _update_bases(

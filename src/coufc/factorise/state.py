@@ -69,7 +69,9 @@ class State:
     def sweep_rows(self, update: RowUpdate | None) -> None:
         """Update the sample factors block by block, and refresh ``cross`` and ``grams``."""
         parts = map_pieces(lambda block: self._pass(*block, update), self._blocks)
-        totals = [sum(terms[1:], terms[0].astype(np.float64)) for terms in zip(*parts, strict=True)]
+        totals = [
+            sum(terms[1:], terms[0].astype(np.float64, "C")) for terms in zip(*parts, strict=True)
+        ]
         self.cross, group_grams = totals[: len(self.own)], totals[len(self.own) :]
         by_view = {
             v: gram for (_, vs), gram in zip(self.groups, group_grams, strict=True) for v in vs
@@ -83,11 +85,13 @@ class State:
             for view, bases, own in zip(views, self.bases, self.own, strict=True):
                 _scatter(view @ bases, to_shared, to_specific, own.start)
             update(rows, to_shared, to_specific)
-        cross = [
-            view.T @ _gather(shared, specific, own.start, own.stop)
-            for view, own in zip(views, self.own, strict=True)
-        ]
-        codes = self.codes(rows)
+        codes, cross = self.codes(rows), []
+        own_codes = codes.copy() if len(views) > 1 else codes
+        for view, own in zip(views, self.own, strict=True):
+            # Each view's specific columns in turn take the place next to the shared ones.
+            _place(own_codes, self.k, specific, own.start, own.stop)
+            # BLAS is quicker with the thin matrix on the left.
+            cross.append((own_codes[:, : self.k + own.stop - own.start].T @ view).T)
         masked = [codes if mask is None else codes[mask[rows] > 0] for mask, _ in self.groups]
         return cross + [part.T @ part for part in masked]
 
@@ -138,6 +142,14 @@ def _gather(shared: Array, specific: Array, first: int, last: int) -> Array:
         for c in range(last - first):
             joined[i, k + c] = specific[i, first + c]
     return joined
+
+
+@kernel
+def _place(joined: Array, k: int, specific: Array, first: int, last: int) -> None:
+    """``joined[:, k : k + last - first] = specific[:, first:last]``."""
+    for c in range(last - first):
+        for i in range(len(joined)):
+            joined[i, k + c] = specific[i, first + c]
 
 
 @kernel

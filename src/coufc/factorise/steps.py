@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from coufc.graph.edges import edge_or_blank
 from coufc.parallel import kernel, map_pieces, row_blocks
 from coufc.read.dataset import Array
 
@@ -32,14 +33,27 @@ def _multiply(factor: Array, top: Array, bottom: Array, least: float, floor: flo
             factor[i, j] = max(value, floor) if value > 0 else value
 
 
+@kernel
 def row_norms(factor: Array) -> Array:
     """Each row's length, smoothed so that it is never zero. Their sum is the l2,1 norm."""
-    return np.sqrt(np.einsum("ij,ij->i", factor, factor) + _ROW_NORM_SMOOTHING)
+    norms = np.empty(len(factor), factor.dtype)
+    for i in range(len(factor)):
+        total = _ROW_NORM_SMOOTHING
+        for j in range(factor.shape[1]):
+            total += factor[i, j] * factor[i, j]
+        norms[i] = np.sqrt(total)
+    return norms
 
 
+@kernel
 def sparsity_gradient(factor: Array, weight: float) -> Array:
     """Half the gradient of ``weight * |factor|_21``, which joins a step's denominator."""
-    return factor * (weight / 2 / row_norms(factor))[:, np.newaxis]
+    gradient, norms = np.empty(factor.shape, factor.dtype), row_norms(factor)
+    for i in range(len(factor)):
+        scale = weight / 2 / norms[i]
+        for j in range(factor.shape[1]):
+            gradient[i, j] = scale * factor[i, j]
+    return gradient
 
 
 def fit_value(data_norm: float, cross: Array, bases: Array, gram: Array) -> float:
@@ -85,12 +99,23 @@ def _walk_edges(
     for i in range(first, last):
         for c in range(width):
             total[c] = rough[c] = 0
-        for edge in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
-            j, weight = np.uint64(ends[edge]), weights[edge]
+        stop = starts[i + 1]
+        for edge in range(starts[i], stop, 4):
+            p, w = edge_or_blank(ends, weights, edge, stop)
+            q, x = edge_or_blank(ends, weights, edge + 1, stop)
+            r, y = edge_or_blank(ends, weights, edge + 2, stop)
+            s, z = edge_or_blank(ends, weights, edge + 3, stop)
             for c in range(width):
-                gap = factor[i, c] - factor[j, c]
-                total[c] += weight * factor[j, c]
-                rough[c] += weight * gap * gap
+                own, a, b, d, e = (
+                    factor[i, c],
+                    factor[w, c],
+                    factor[x, c],
+                    factor[y, c],
+                    factor[z, c],
+                )
+                total[c] += p * a + q * b + r * d + s * e
+                a, b, d, e = a - own, b - own, d - own, e - own
+                rough[c] += p * a * a + q * b * b + r * d * d + s * e * e
         for c in range(width):
             pull[i, c] = total[c]
             penalty[c] += rough[c]

@@ -29,7 +29,7 @@ class Points:
 
 
 def place(view: Matrix, present: Array, lens: Array | None, centre: Array | None = None) -> Points:
-    """See a view through a lens (column weights, or a projection), from its own or a given centre."""
+    """See a view through a lens (column weights or a projection), by default from its mean."""
     rows = view.astype(np.float32, copy=False)
     usable = present & (np.diff(rows.indptr) > 0) if issparse(rows) else present
     if lens is not None and lens.ndim == 2:

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from coufc.graph.edges import edge_or_blank
 from coufc.matrices import reciprocal, scale_rows
 from coufc.parallel import kernel, map_pieces, own_threads, row_blocks
 from coufc.read.dataset import Array
@@ -92,19 +93,15 @@ def _step_rows(
     for i in range(first, last):
         for c in range(width):
             total[c] = -shift * current[i, c]
-        edge, stop = np.int64(starts[i]), starts[i + 1]
-        # Four edges at a time, because the short inner loop costs more to enter than to run.
-        while edge + 4 <= stop:
-            p, q, r, s = weights[edge], weights[edge + 1], weights[edge + 2], weights[edge + 3]
-            w, x = np.uint64(ends[edge]), np.uint64(ends[edge + 1])
-            y, z = np.uint64(ends[edge + 2]), np.uint64(ends[edge + 3])
+        stop = starts[i + 1]
+        for edge in range(starts[i], stop, 4):
+            p, w = edge_or_blank(ends, weights, edge, stop)
+            q, x = edge_or_blank(ends, weights, edge + 1, stop)
+            r, y = edge_or_blank(ends, weights, edge + 2, stop)
+            s, z = edge_or_blank(ends, weights, edge + 3, stop)
             for c in range(width):
                 total[c] += (
                     p * current[w, c] + q * current[x, c] + r * current[y, c] + s * current[z, c]
                 )
-            edge += 4
-        for rest in range(edge, stop):
-            for c in range(width):
-                total[c] += weights[rest] * current[np.uint64(ends[rest]), c]
         for c in range(width):
             previous[i, c] = gain * total[c] - previous[i, c]

@@ -12,7 +12,7 @@ from sklearn.neighbors import kneighbors_graph
 
 from coufc.cluster.kmeans import renumber
 from coufc.factorise.solution import Solution, StopReason
-from coufc.matrices import column_sums
+from coufc.matrices import column_sums, narrow_indices
 from coufc.models.base import Estimator, Task
 from coufc.normalise.scaling import Normalise
 from coufc.read.dataset import Array, Matrix
@@ -40,7 +40,11 @@ class Spectral(Estimator):
         n, k = task.data.n_samples, task.n_clusters
         views = list(map(_filled, task.data.views, task.data.present))
         sparse = any(map(issparse, views))
-        joined = hstack(list(map(csr_array, views)), "csr") if sparse else np.hstack(views)
+        joined = (
+            narrow_indices(hstack(list(map(csr_array, views)), "csr"))
+            if sparse
+            else np.hstack(views)
+        )
         nearest = kneighbors_graph(joined, min(self.n_neighbors, n), include_self=True)
         random_state = np.random.RandomState(task.seed)
         with warnings.catch_warnings():

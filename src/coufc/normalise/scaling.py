@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, issparse, vstack
 from coufc.errors import InputError
 from coufc.matrices import (
     column_sums,
+    narrow_indices,
     reciprocal,
     scale_rows,
     stored_values,
@@ -49,13 +50,13 @@ class Scaling:
             parts = map_pieces(lambda r: self._rows(view[r], present[r]).astype(dtype), blocks)
             result = vstack(parts, format="csr")
             result.eliminate_zeros()
-            return result
+            return narrow_indices(result)
         result = np.empty(view.shape, dtype)
         map_pieces(lambda r: np.copyto(result[r], self._rows(view[r], present[r])), blocks)
         return result
 
     def _rows(self, raw: Matrix, present: Array) -> Matrix:
-        block = (csr_array(raw) if self.sparse else to_dense(raw)).astype(np.float64)
+        block: Matrix = (csr_array(raw) if self.sparse else to_dense(raw)).astype(np.float64)
         values = stored_values(block)
         columns = block.indices if self.sparse else slice(None)
         np.copyto(values, self.fill[columns], where=np.isnan(values))
@@ -99,14 +100,14 @@ def normalise_dataset(
     return replace(dataset, views=views), scalings
 
 
-def _schemes(normalise: Normalise, names: list[str]) -> list[str]:
+def _schemes(normalise: Any, names: list[str]) -> list[str]:
     chosen: Sequence[str | None]
     if isinstance(normalise, Mapping):
         if unknown := [name for name in normalise if name not in names]:
             raise InputError(f"normalise names the view '{unknown[0]}', but the views are {names}.")
         chosen = [normalise.get(name, "auto") for name in names]
     else:
-        chosen = normalise if isinstance(normalise, list | tuple) else [normalise] * len(names)  # type: ignore[list-item]
+        chosen = normalise if isinstance(normalise, list | tuple) else [normalise] * len(names)
     if len(chosen) != len(names):
         raise InputError(f"normalise lists {len(chosen)} schemes. Give one for each of {names}.")
     for scheme in chosen:
