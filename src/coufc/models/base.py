@@ -218,9 +218,12 @@ class GraphEstimator(Estimator):
 
     n_neighbors: int = 5
     weights: str = "binary"
+    search: str = "auto"
 
     uses_graphs: ClassVar[bool] = True
 
     def _graphs(self, task: Task) -> list[csr_array]:
         self._require_number("n_neighbors", least=1, whole=True)
-        return task.graphs or view_graphs(task.data, self.n_neighbors, self.weights)
+        return task.graphs or view_graphs(
+            task.data, self.n_neighbors, self.weights, search=self.search
+        )
