@@ -66,8 +66,10 @@ def choose_metric(data: Dataset, n_clusters: int, seed: int) -> Metric:
     """The plain or the damped views: whichever gives clusters that every view's own graph has."""
     plain = Metric.plain(len(data.views))
     trial = data.sample(max(_TRIAL_SAMPLES, _TRIAL_SAMPLES_PER_CLUSTER * n_clusters), seed)
-    damped = damped_metric(trial, 2 * n_clusters + 10, seed)
-    if damped is None:
+    n_views = len(trial.views)
+    fewest = int(trial.present.sum(axis=1).min())
+    rank = min(2 * n_clusters + 10, fewest // (2 * max(n_views - 1, 1)))
+    if n_views < 2 or rank < 2:  # nothing to correlate, or no telling it from chance
         return plain
     count = min(default_neighbours(trial.n_samples, n_clusters), 15)
     own_graphs = view_graphs(trial, count)
@@ -77,8 +79,12 @@ def choose_metric(data: Dataset, n_clusters: int, seed: int) -> Metric:
         return agreement(kmeans(embedding, n_clusters, seed, n_init=3), own_graphs)
 
     # On few samples, damping also finds agreement that is there by chance.
-    chance = sum(lens.shape[1] for lens in damped.lenses if lens is not None) / trial.n_samples
-    return damped if merit(damped) > (_DAMPING_MUST_GAIN + 2 * chance) * merit(plain) else plain
+    chance = sum(min(rank, view.shape[1]) for view in trial.views) / trial.n_samples
+    needed = (_DAMPING_MUST_GAIN + 2 * chance) * merit(plain)
+    if needed >= 1 - 1 / n_clusters:  # the most that any clusters can score
+        return plain
+    damped = damped_metric(trial, rank, seed)
+    return damped if merit(damped) > needed else plain
 
 
 def diffuse(graph: csr_array, n_clusters: int, seed: int, start: Array | None = None) -> Diffusion:

@@ -61,12 +61,17 @@ def random_factors(
 
 
 def descend(
-    sweeps: Iterator[tuple[float, Array]], max_iter: int, tol: float, on_sweep: OnSweep | None
+    sweeps: Iterator[tuple[float, Array]],
+    max_iter: int,
+    tol: float,
+    on_sweep: OnSweep | None,
+    unfitted: float = np.inf,
 ) -> Solution:
     """Take sweeps, each an objective and an embedding, until the objective settles.
 
-    It has settled when one sweep changes it by at most ``tol`` of its value; ``tol=0``
-    takes exactly ``max_iter`` sweeps.
+    It has settled when one sweep changes it by at most ``tol`` of its value, and of its
+    distance below ``unfitted``: on text, even a good fit explains little. ``tol=0`` takes exactly
+    ``max_iter`` sweeps.
     """
     history: list[float] = []
     reason = StopReason.MAX_ITER
@@ -80,7 +85,8 @@ def descend(
             history.append(value)
             if on_sweep:
                 on_sweep(len(history), embedding)
-            if tol and len(history) > 1 and abs(history[-2] - value) <= tol * abs(history[-2]):
+            before = history[-2] if len(history) > 1 else np.nan
+            if tol and abs(before - value) <= tol * min(abs(before), abs(unfitted - before)):
                 reason = StopReason.CONVERGED
                 break
     return Solution(embedding, np.array(history), reason)

@@ -61,7 +61,7 @@ def solve_stable(
     """
     state = State(views, present, start)
     sweeps = _Sweeps(state, GraphTerm(graph.astype(state.dtype, copy=False)), penalties)
-    solution = state.finish(descend(iter(sweeps), max_iter, tol, on_sweep))
+    solution = state.finish(descend(iter(sweeps), max_iter, tol, on_sweep, sum(state.data_norms)))
     assert solution.factors
     factors = solution.factors
     _unit_columns(factors.shared, factors.shared_bases)
@@ -93,9 +93,6 @@ class _Sweeps:
             self._update_all_rows()
             yield self._update_all_bases(_BASES_PASSES, self.beta), state.shared
 
-    def _loadings(self) -> Array:
-        return np.sum([column_squares(u) for u in self.state.shared_bases], axis=0)
-
     def _update_all_rows(self) -> None:
         """Update every sample against its neighbours' old values.
 
@@ -112,7 +109,7 @@ class _Sweeps:
             )
             gram[:k, :k] += np.diag(shrink)
         tension = np.zeros(len(gram), state.dtype)
-        tension[:k] = self.alpha * self._loadings()
+        tension[:k] = self.alpha * self.loadings
 
         def update(rows: slice, to_shared: Array, to_specific: Array) -> None:
             codes = state.codes(rows)
@@ -134,7 +131,8 @@ class _Sweeps:
         if self.beta:
             self.lengths = np.linalg.norm(state.shared, axis=0)
         value = state.sweep_bases(partial(self._update_bases, roughness, passes, beta))
-        value += self.alpha * float(roughness @ self._loadings())
+        self.loadings = column_squares(np.vstack(state.shared_bases))
+        value += self.alpha * float(roughness @ self.loadings)
         for b, gram in zip(state.specific_bases, state.grams, strict=True):
             value += self.cost * float(np.vdot(b @ gram[k:, k:], b))
         if beta:

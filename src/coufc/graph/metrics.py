@@ -27,17 +27,13 @@ def focused_metric(data: Dataset, embedding: Array) -> Metric:
     return Metric(lenses, np.array(weights))
 
 
-def damped_metric(data: Dataset, rank: int, seed: int) -> Metric | None:
+def damped_metric(data: Dataset, rank: int, seed: int) -> Metric:
     """Shrink each view along the directions that the other views cannot predict.
 
     Each view is cut to its ``rank`` leading components, and scaled along their canonical
-    directions by the correlation with the others' components, corrected for chance. None if
-    there is one view, or too few samples to tell a correlation from chance.
+    directions by the correlation with the others' components, corrected for chance. The
+    others' components must be fewer than the samples that have the view.
     """
-    n_views = len(data.views)
-    rank = min(rank, int(data.present.sum(axis=1).min()) // (2 * max(n_views - 1, 1)))
-    if n_views < 2 or rank < 2:
-        return None
     rng = np.random.default_rng(seed)
     parts = [
         leading_components(*view, rank, rng) for view in zip(data.views, data.present, strict=True)
@@ -52,4 +48,4 @@ def damped_metric(data: Dataset, rank: int, seed: int) -> Metric | None:
         kept = np.sqrt(np.clip((squared_correlations - chance) / (1 - chance), 0, 1))
         damping = (directions * kept) @ directions.T
         lenses.append(((right / values) @ damping * values).astype(np.float32))
-    return Metric(lenses, np.ones(n_views))
+    return Metric(lenses, np.ones(len(lenses)))

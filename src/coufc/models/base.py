@@ -67,7 +67,7 @@ class Estimator(Settings):
     balances_views: ClassVar[bool] = False
 
     def _solve(self, task: Task) -> Solution:
-        """Check the method's own settings and fit it."""
+        """Check the method's own settings and fit it; set ``labels_`` if it labels itself."""
         raise NotImplementedError
 
     def fit(

@@ -7,15 +7,15 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_array
 
+from coufc.cluster.blend import blend, support
 from coufc.cluster.consensus import find_consensus
 from coufc.cluster.kmeans import kmeans
-from coufc.cluster.members import membership
 from coufc.errors import InputError
 from coufc.factorise.solution import Solution
 from coufc.factorise.stable import Penalties, solve_stable, start_from_clusters
 from coufc.graph.joint import link
 from coufc.graph.knn import widen
-from coufc.matrices import reciprocal, unit_rows
+from coufc.matrices import unit_rows
 from coufc.models.base import Estimator, Task
 from coufc.models.extension import NEIGHBOURS
 from coufc.models.settings import specific_counts
@@ -52,7 +52,7 @@ class StableCoUFC(Estimator):
         None searches all, in quadratic time.
     max_iter, tol
         Stop after ``max_iter`` sweeps, or when one changes the objective by at most ``tol`` of
-        its value. ``tol=0`` runs exactly ``max_iter``.
+        its value and of what the fit explains. ``tol=0`` runs exactly ``max_iter``.
     normalise : str, None, or a list or dict of them
         See ``coufc.normalise.schemes``. Every view is then scaled to total variance 1.
     dtype : "float32" or "float64"
@@ -68,7 +68,7 @@ class StableCoUFC(Estimator):
     n_neighbors: int | None = None
     n_landmarks: int | None = 12_000
     max_iter: int = 300
-    tol: float = 5e-4
+    tol: float = 1e-3
     normalise: Normalise = "auto"
 
     handles_missing: ClassVar[bool] = True
@@ -90,10 +90,9 @@ class StableCoUFC(Estimator):
             present=data.present,
             on_sweep=task.on_sweep,
         )
-        # The noisier the graph, the more say the factors get.
-        factors = _whitened(solution.embedding) * leak**0.5
-        self.labels_ = kmeans(np.hstack([embedding, factors]), k, seed)
-        self.confidence_ = _support(graph, self.labels_)
+        assert solution.factors
+        self.labels_ = kmeans(blend(embedding, leak, solution.factors, data), k, seed)
+        self.confidence_ = support(graph, self.labels_)
         return solution
 
     def _check(self, task: Task) -> None:
@@ -122,16 +121,3 @@ class StableCoUFC(Estimator):
         links.data /= 2
         links.data[links.indptr[rows]] = 0  # a landmark's one link is to itself
         return links + links.T + widen(consensus.graph, rows, n), embedding, leak
-
-
-def _whitened(shared: Array) -> Array:
-    """Unit rows of ``V (V'V)^-1/2``, in which no factor outweighs another."""
-    values, vectors = np.linalg.eigh((shared.T @ shared).astype(np.float64))
-    scale = reciprocal(np.sqrt(np.where(values > 1e-6 * values[-1], values, 0)))
-    return unit_rows(shared @ (vectors * scale).astype(shared.dtype))
-
-
-def _support(graph: csr_array, labels: Array) -> Array:
-    """The share of each sample's edge weight that stays in its cluster."""
-    within = (graph @ membership(labels))[np.arange(len(labels)), labels]
-    return np.minimum(within * reciprocal(graph.sum(axis=1)), 1)
