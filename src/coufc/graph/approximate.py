@@ -14,7 +14,7 @@ class Shortlists:
         self.distances = np.full((n_rows, count), np.inf, np.float32)
 
     def offer(self, rows: Array, candidates: Array, distances: Array) -> None:
-        """Offer ``candidates[i]`` to ``rows[i]``. The row itself, repeats and -1 are passed over."""
+        """Offer ``candidates[i]`` to ``rows[i]``. The row itself, repeats and -1 are skipped."""
         rows, candidates = (np.ascontiguousarray(a, np.int32) for a in (rows, candidates))
         _offer(self.nearest, self.distances, rows, candidates, np.maximum(distances, 0))
 

@@ -90,7 +90,7 @@ def _centres(points: Array, rows: Array, n_cells: int, seed: int) -> Array:
     means = faiss.Kmeans(points.shape[1], n_cells, niter=10, min_points_per_centroid=1)
     with _one_thread():
         means.train(points[sample])
-    return means.centroids
+    return np.asarray(means.centroids)
 
 
 def _holders(cells: Array, n_cells: int) -> list[Array]:
