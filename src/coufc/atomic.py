@@ -1,5 +1,6 @@
 """Write a file whole or not at all."""
 
+import glob
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -30,3 +31,9 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def remove_scratch(target: Path) -> None:
+    """Delete what killed writers of ``target`` left behind."""
+    for scratch in target.parent.glob(f".partial-????????-{glob.escape(target.name)}"):
+        scratch.unlink(missing_ok=True)

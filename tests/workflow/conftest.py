@@ -66,8 +66,8 @@ class Project:
 
     def products(self):
         """The bytes of each result that is meant for people."""
-        files = filter(Path.is_file, (self / "results").rglob("*"))
-        return {str(f.relative_to(self.folder)): f.read_bytes() for f in files if f.suffix != ".h5"}
+        files = (f for f in (self / "results").rglob("*") if f.suffix not in (".h5", ".seal"))
+        return {str(f.relative_to(self.folder)): f.read_bytes() for f in files if f.is_file()}
 
 
 def write_toy_data(folder):

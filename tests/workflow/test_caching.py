@@ -81,7 +81,7 @@ def test_results_are_the_same_bytes_however_the_work_is_cut_and_when_redrawn(mak
     other.run("--cores", "3")
     assert one.products() == other.products()
 
-    (other / "results/toy/figures/grid.pdf").write_bytes(b"spoilt")
+    (other / "results/toy/figures/grid.pdf").unlink()
     other.config["graph"] = {"n_neighbors": 7}  # would rerun the fits, were they allowed
     assert other.jobs("--profile", "profiles/redraw") == {"draw": 1, "draw_report": 1}
     assert one.products() == other.products()

@@ -40,13 +40,10 @@ def test_data_without_labels_or_a_count_gives_clusters_and_survives_a_cut_file(p
         cut = project / "results/toy" / name
         whole = cut.read_bytes()
         cut.write_bytes(whole[: len(whole) // 2])
-        if name == "summary.h5":
-            project.config["seeds"] = 3
         printed = project.run(succeeds=False)
-        assert f"{name}' is cut short" in printed
-        assert "delete it" in printed
+        assert "were cut short or edited" in printed
+        assert f"results/toy/{name}" in printed
         cut.unlink()
-        project.config["seeds"] = 1
     project.run("results/toy/scores.tsv")
     assert set(project.table("toy/scores.tsv")["seed"]) == {0}
 

@@ -2,11 +2,13 @@ import re
 import shlex
 import sys
 import time
+from pathlib import Path
 
 from coufc.errors import InputError
 from coufc.pipeline import ending, paths
 from coufc.pipeline.plan import Plan
 from coufc.pipeline.resources import memory, minutes, threads_by_size
+from coufc.pipeline.seals import check_seals
 
 ENVIRONMENT = "../../envs/coufc.yaml"
 STARTED = time.time()
@@ -18,6 +20,12 @@ try:
     plan = Plan(config, workflow.basedir)
 except InputError as error:
     raise WorkflowError(f"The config cannot be used.\n{error}") from None
+
+if workflow.is_main_process:
+    try:
+        check_seals(Path("results", name) for name in [*plan.studies, "paper"])
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
 
 
 wildcard_constraints:

@@ -1,13 +1,16 @@
-"""What surrounds every job: its log, and a plain message in place of a traceback."""
+"""What surrounds every job: its log, its outputs' seals, and a plain message in place of a traceback."""
 
 import logging
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
+from coufc.atomic import remove_scratch
 from coufc.errors import InputError
+from coufc.pipeline.seals import seal, unseal
 
 STOPPED = "Stopped: "  # in a log, what follows is the message for the user
 
@@ -22,7 +25,13 @@ def logged(snakemake: Any) -> Iterator[None]:
         logging.captureWarnings(True)
         logging.getLogger("coufc").setLevel(logging.INFO)
         logging.getLogger("coufc").info("Threads: %s", os.environ.get("OMP_NUM_THREADS"))
+        outputs = list(map(Path, snakemake.output))
+        for output in outputs:
+            unseal(output)
+            remove_scratch(output)
         yield
+        for output in outputs:
+            seal(output)
     except InputError as error:
         _stop(str(error))
     except MemoryError:
