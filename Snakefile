@@ -33,7 +33,12 @@ rule all:
         expand(rules.draw_selection.output, dataset=selection.datasets),
 
 
+onstart:
+    atexit.register(ending.report_disk)
+
+
 onsuccess:
+    atexit.unregister(ending.report_disk)
     print(ending.results_text(plan, CLUSTERING) + selection.results_text())
 
 

@@ -9,11 +9,12 @@ slurm-pass-command-as-script: true # one round of shell quoting fewer
 
 # Fits and K-means take seconds, so one Slurm job runs up to ten of them in turn.
 groups:
-  factorise: fits
-  kmeans: labels
+  factorise: fits_{dataset} # by data set, so that one that fails holds up no other
+  kmeans: labels_{dataset}
 group-components:
-  fits: 10
-  labels: 10
+  fits_{dataset}: 10
+  labels_{dataset}: 10
+# One slot a batch makes it ask for one member's CPUs and memory, not for their sum.
 resources:
   batch_slots: 1
 set-resource-scopes:

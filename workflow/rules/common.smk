@@ -1,3 +1,5 @@
+import atexit
+import logging
 import re
 import shlex
 import sys
@@ -12,6 +14,8 @@ from coufc.pipeline.seals import check_seals
 
 ENVIRONMENT = "../../envs/coufc.yaml"
 STARTED = time.time()
+
+logging.raiseExceptions = False  # on a full disk, no traceback for each line of the log
 
 # Snakemake starts scripts through a shell without quoting this path, which may hold spaces.
 sys.executable = shlex.quote(ending.PYTHON)

@@ -44,6 +44,21 @@ def failure_text(plan: Plan, config: dict[str, Any], started: float) -> str:
     return results_text(plan, finished) + "".join(lines)
 
 
+def report_disk() -> None:
+    """When one of Snakemake's own writes fails, it names no remedy and skips `onerror`."""
+    for folder in filter(Path.is_dir, map(Path, (".snakemake", "logs", "results"))):
+        try:
+            with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+                probe.writelines([bytes(1 << 16)] * 4)
+        except OSError as error:
+            print(
+                f"\nCannot write in {folder.resolve()}: {error.strerror}. Check that it is "
+                "writable and that the disk has room, then run again.",
+                file=sys.stderr,
+            )
+            return
+
+
 def _summarised(datasets: list[str]) -> list[str]:
     return [name for name in datasets if Path(paths.SUMMARY.format(dataset=name)).exists()]
 

@@ -1,0 +1,8 @@
+"""Slow checks on real things, which need root. Their names keep them out of a plain `pytest`:
+
+pytest tests/system/check_*.py
+"""
+
+import pytest
+
+pytest.register_assert_rewrite("tests.system.harness")

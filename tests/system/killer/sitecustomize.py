@@ -1,0 +1,22 @@
+"""On PYTHONPATH, this kills the whole process group at the moment that KILL_AT names.
+
+KILL_AT is an audit event and a pattern for its path. A file about to be renamed is first cut to
+half its length, as if the kill had come in the middle of writing it.
+"""
+
+import os
+import re
+import signal
+import sys
+
+EVENT, PATTERN = os.environ["KILL_AT"].split(" ", 1)
+
+
+def watch(event, arguments):
+    if event == EVENT and re.search(PATTERN, str(arguments[0])):
+        if event == "os.rename":
+            os.truncate(arguments[0], os.lstat(arguments[0]).st_size // 2)
+        os.killpg(0, signal.SIGKILL)
+
+
+sys.addaudithook(watch)
