@@ -1,4 +1,4 @@
-"""What surrounds every job: its log, its outputs' seals, and a plain message in place of a traceback."""
+"""What surrounds every job: its log, its seals, and a plain message in place of a traceback."""
 
 import logging
 import os
