@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from importlib.util import find_spec
 
 import numpy as np
@@ -122,8 +123,15 @@ def growth(name: str, view: Array | csr_array) -> Row:
 def run() -> Iterator[Row]:
     for name, dataset, _ in public_sets():
         yield from accuracy_cost(name, normalised(dataset), dataset.labels, seeds=20)
-    for planted in (blobs, topics, zipf_text):
-        views, labels = planted(50_000)
-        yield from accuracy_cost(f"{planted.__name__} 50,000", normalised(views), labels, seeds=5)
+    planted = {
+        "blobs": blobs,
+        "blobs, noise 1.5": partial(blobs, noise=1.5),
+        "topics": topics,
+        "Zipf text": zipf_text,
+        "Zipf text, 40% topical": partial(zipf_text, own=0.4),
+    }
+    for name, make in planted.items():
+        views, labels = make(50_000)
+        yield from accuracy_cost(f"50,000 {name}", normalised(views), labels, seeds=5)
     yield from libraries()
     yield growth("topics", unit_rows(topics(500_000, widths=[20_000])[0][0]))
