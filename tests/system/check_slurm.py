@@ -60,7 +60,7 @@ def test_a_sweep_on_slurm_equals_a_local_run_and_asks_for_what_it_needs(tmp_path
     for name, requests in jobs.items():
         for cpus, megabytes, _, partition in requests:
             assert (cpus, partition) == (2 if name == "graph" else 1, "short"), name
-            assert 700 < megabytes < 800, name  # more than with no input, and not a batch's sum
+            assert 1000 < megabytes < 1100, name  # more than with no input, and not a batch's sum
     assert "Threads: 2\n" in (cluster / "logs/toy/graph/rows.log").read_text()
     fit_logs = list((cluster / "logs/toy/factorise").rglob("*.log"))
     assert ["Threads: 1\n" in log.read_text() for log in fit_logs] == [True] * 4
@@ -74,7 +74,7 @@ def test_requests_follow_the_data_and_double_until_a_failure_is_reported(tmp_pat
     printed = study.run(*ON_SLURM, within=[WITH_SLURM, *THEN_LIST], succeeds=False)
 
     requests = sorted(request[1:3] for request in submitted(printed)["read"])
-    assert requests == [(900, 11), (1800, 22), (3600, 44)]
+    assert requests == [(1200, 11), (2400, 22), (4800, 44)]
     assert re.search(r"^toy: .*junk\.npy", printed, re.M)
 
 

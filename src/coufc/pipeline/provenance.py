@@ -10,12 +10,14 @@ from coufc import __version__
 from coufc.atomic import atomic_path
 from coufc.download.checksums import checksum
 
-LIBRARIES = ("faiss-cpu", "h5py", "matplotlib", "numba", "numpy", "pandas", "scipy", "snakemake")
+LIBRARIES = ("h5py", "matplotlib", "numba", "numpy", "pandas", "scikit-learn", "scipy", "snakemake")
 
 
 def write_provenance(output: str, record: dict[str, Any], files: list[str]) -> None:
     """It holds no date and no host name, so two runs on one machine write the same bytes."""
+    versions: dict[str, str | None]
     versions = {"coufc": __version__, "python": platform.python_version()}
+    versions["faiss"] = _version("faiss") or _version("faiss-cpu")  # conda's name, then PyPI's
     record = record | {
         "inputs": {file: checksum(Path(file)) for file in files},
         "versions": versions | {library: _version(library) for library in LIBRARIES},

@@ -7,7 +7,7 @@ from typing import Any
 
 from coufc.pipeline.paths import parse_seeds
 
-BASE_MEMORY_MB = 700  # Python with its libraries, and a first compilation
+BASE_MEMORY_MB = 1000  # the job, a first compilation, and the two Snakemakes that Slurm starts
 BASE_MINUTES = 10
 MB_PER_THREAD = 50
 MOST_THREADS = 8
