@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, issparse
 
 from coufc.factorise.balance import view_weights
 from coufc.factorise.solution import StopReason
-from coufc.graph.exact import exact_neighbours
+from coufc.graph.knn import find_neighbours
 from coufc.matrices import reciprocal, stored_values
 from coufc.models.bounds import require_above
 from coufc.parallel import map_pieces, row_blocks
@@ -26,8 +26,8 @@ class AMFS(Selector):
     Lowers ``sum_j sum_v a_v^r x_j' L_v x_j`` over the kept features' summed variation, by the
     choice of features and of view weights ``a``. ``L_v`` comes from a ridge regression, with
     penalty ``mu``, on each sample and its ``n_neighbors`` nearest. It uses neither clusters nor
-    chance, and its ranking depends on ``n_features``. On sparse text it can do worse than a
-    random choice.
+    ``random_state``, and its ranking depends on ``n_features``. On sparse text it can do worse
+    than a random choice.
 
     The other settings and the attributes are listed in ``coufc.selection.base.Selector``.
     """
@@ -69,7 +69,7 @@ def local_laplacian(view: Matrix, n_neighbors: int, mu: float) -> csr_array:
     ``C`` is the centring matrix. ``x' L x`` is the loss of the local ridge regressions onto ``x``.
     """
     n = view.shape[0]
-    nearest = exact_neighbours(view, min(n_neighbors, n - 1))[0]
+    nearest = find_neighbours(view, min(n_neighbors, n - 1))[0]
     members = np.column_stack([np.arange(n, dtype=nearest.dtype), nearest])
     size = members.shape[1]
     centring = np.eye(size) - 1 / size
