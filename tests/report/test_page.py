@@ -12,7 +12,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from coufc.report.charts import line_chart
+from coufc.methods import build
+from coufc.report.charts import line_chart, map_groups
+from coufc.report.page import render_report
 from coufc.report.results import write_results
 from coufc.tables.safe import write_table
 
@@ -105,3 +107,23 @@ def test_a_table_holds_no_formula(tmp_path):
     expected = "'=name\tvalue\n' =1\t-1\n\"a\n=1\"\t2\n-2.5\t3\n'-x\t4\n"
     assert (tmp_path / "table.tsv").read_bytes().decode() == expected
     assert frame["=name"][0] == " =1"
+
+
+@pytest.mark.parametrize("method, meaning", [("stable", "links"), ("coufc", "next centre")])
+def test_the_page_explains_the_methods_own_confidence(fitted, method, meaning):
+    model = build(method, n_clusters=3, random_state=0).fit(fitted[1])
+
+    section = render_report(model, fitted[1]).partition('id="clusters"')[2].partition("<table")[0]
+
+    assert [word for word in ("links", "next centre") if word in section] == [meaning]
+
+
+def test_a_class_takes_the_colour_of_its_cluster():
+    clusters, labels = np.array([0, 0, 0, 1, 1, 1]), np.array(["b", "b", "c", "a", "a", ""])
+    pixels, samples = np.zeros((6, 2), int), np.arange(6).astype(str)
+
+    first, second = (group.colour for group in map_groups(pixels, samples, clusters, clusters))
+    colours = {group.name: group.colour for group in map_groups(pixels, samples, labels, clusters)}
+
+    assert (colours["b"], colours["a"]) == (first, second)
+    assert len(set(colours.values())) == 4

@@ -61,6 +61,7 @@ def run(args: argparse.Namespace) -> None:
     with progress("Fitting", getattr(model, "max_iter", None)) as on_sweep:
         model.fit(dataset, on_sweep=on_sweep)
     with progress("Writing"):
+        from coufc.report.page import runners_up
         from coufc.report.results import describe_scores, write_results
 
         model.save(args.output / "model.h5")
@@ -68,6 +69,8 @@ def run(args: argparse.Namespace) -> None:
 
     how = ", a number chosen from the data" if model.k_evidence_ else ""
     print(f"{METHODS[args.method].label} found {model.n_clusters_} clusters{how}.")
+    if others := runners_up(model):
+        print(f"Next best: {' and '.join(map(str, others))}. Set another number with -k.")
     if dataset.labels is not None:
         print(describe_scores(dataset.labels, model.labels_))
     print(f"Wrote clusters.csv, report.html and model.h5 to {args.output}")

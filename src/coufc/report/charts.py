@@ -1,6 +1,8 @@
 """Geometry for the report's SVG charts. Drawing them directly spares loading matplotlib."""
 
+import itertools
 import math
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,20 +34,38 @@ class LineChart:
     box: tuple[int, int, int, int] = (_LEFT, _RIGHT, _TOP, _BOTTOM)
 
 
-def map_groups(places: Array, samples: Array, groups: Array) -> list[MapGroup]:
-    """Split the map's points by cluster number or by class name."""
+def map_pixels(places: Array) -> tuple[Array, int]:
+    """The places in a frame of width ``MAP_SIZE``, and the height that the frame needs."""
     middle = (places.min(axis=0) + places.max(axis=0)) / 2
     scale = (MAP_SIZE - 2 * _MAP_MARGIN) / (np.ptp(places, axis=0).max() or 1)
-    pixels = np.rint((places - middle) * (scale, -scale) + MAP_SIZE / 2).astype(int)
-    names = np.unique(groups).tolist()
+    height = max(round(scale * np.ptp(places[:, 1])) + 2 * _MAP_MARGIN, MAP_SIZE // 3)
+    pixels = (places - middle) * (scale, -scale) + (MAP_SIZE / 2, height / 2)
+    return np.rint(pixels).astype(int), height
+
+
+def map_groups(pixels: Array, samples: Array, groups: Array, clusters: Array) -> list[MapGroup]:
+    """Split the map's points by cluster number or by class name."""
+    names, codes = np.unique(groups, return_inverse=True)
+    colours = _matching_colours(codes[groups != ""], clusters[groups != ""])
     drawn = []
-    for number, name in enumerate(names):
+    for number, name in enumerate(names.tolist()):
         own = groups == name
-        colour = group_colour(name if isinstance(name, int) else number)
+        colour = UNLABELLED if name == "" else group_colour(colours[number])
         points = list(zip(*pixels[own].T.tolist(), samples[own].tolist(), strict=True))
         name_at = tuple(name_place(pixels[own])) if len(names) <= _MOST_NAMES else None
-        drawn.append(MapGroup(str(name), UNLABELLED if name == "" else colour, points, name_at))
+        drawn.append(MapGroup(str(name), colour, points, name_at))
     return drawn
+
+
+def _matching_colours(groups: Array, clusters: Array) -> dict[int, int]:
+    """Give each group the number of the cluster that it overlaps most, or else a spare one."""
+    numbers: dict[int, int] = {}
+    overlaps = Counter(zip(groups.tolist(), clusters.tolist(), strict=True))
+    for (group, cluster), _ in overlaps.most_common():
+        if group not in numbers and cluster not in numbers.values():
+            numbers[group] = cluster
+    spare = itertools.count(int(clusters.max(initial=0)) + 1)
+    return {g: numbers[g] if g in numbers else next(spare) for g in np.unique(groups).tolist()}
 
 
 def line_chart(x: Array, y: Array, mark: int | None = None) -> LineChart:

@@ -11,9 +11,10 @@ from coufc.cluster.scores import score
 from coufc.figures.sample_map import group_colour, sample_map
 from coufc.methods import METHODS, name_of
 from coufc.models.base import Estimator
+from coufc.models.stable import StableCoUFC
 from coufc.normalise.schemes import SCHEMES
 from coufc.read.dataset import Dataset
-from coufc.report.charts import MAP_SIZE, line_chart, map_groups
+from coufc.report.charts import MAP_SIZE, line_chart, map_groups, map_pixels
 
 UNSURE_BELOW = 0.5
 _FEATURES_SHOWN = 5
@@ -35,6 +36,7 @@ def render_report(model: Estimator, dataset: Dataset) -> str:
         version=__version__,
         model=model,
         method=METHODS[name_of(model)],
+        clusters_its_graph=isinstance(model, StableCoUFC),
         dataset=dataset,
         views=_views(model, dataset),
         schemes=SCHEMES,
@@ -47,6 +49,12 @@ def render_report(model: Estimator, dataset: Dataset) -> str:
         **_maps(model, dataset),
         **_curves(model),
     )
+
+
+def runners_up(model: Estimator) -> list[int]:
+    """The two numbers of clusters that came next after the chosen one."""
+    evidence = model.k_evidence_ or {}
+    return sorted((k for k in evidence if k != model.n_clusters_), key=lambda k: -evidence[k])[:2]
 
 
 def _views(model: Estimator, dataset: Dataset) -> list[dict[str, Any]]:
@@ -82,7 +90,7 @@ def _clusters(model: Estimator, dataset: Dataset) -> list[dict[str, Any]]:
                 "features": features[number],
                 "classes": [
                     (classes[at], counts[at] / counts.sum())
-                    for at in np.argsort(-counts, kind="stable")[:2]
+                    for at in np.argsort(-counts, kind="stable")[:5]
                     if counts[at] >= min(counts.max(), 0.1 * counts.sum())
                 ],
             }
@@ -92,19 +100,19 @@ def _clusters(model: Estimator, dataset: Dataset) -> list[dict[str, Any]]:
 
 def _maps(model: Estimator, dataset: Dataset) -> dict[str, Any]:
     rows, places = sample_map(model.embedding_, model.labels_)
-    samples = dataset.samples[rows]
-    maps = {"cluster": map_groups(places, samples, model.labels_[rows])}
+    samples, clusters = dataset.samples[rows], model.labels_[rows]
+    pixels, height = map_pixels(places)
+    maps = {"cluster": map_groups(pixels, samples, clusters, clusters)}
     if dataset.labels is not None:
-        maps["label"] = map_groups(places, samples, dataset.labels[rows])
-    return {"maps": maps, "n_drawn": len(rows), "map_size": MAP_SIZE}
+        maps["label"] = map_groups(pixels, samples, dataset.labels[rows], clusters)
+    return {"maps": maps, "n_drawn": len(rows), "map_size": (MAP_SIZE, height)}
 
 
 def _curves(model: Estimator) -> dict[str, Any]:
     curves: dict[str, Any] = {"evidence": None, "runners_up": [], "convergence": None}
     if evidence := model.k_evidence_:
         counts, scores = np.array(sorted(evidence.items())).T
-        others = [k for k in evidence if k != model.n_clusters_]
-        curves["runners_up"] = sorted(others, key=lambda k: -evidence[k])[:2]
+        curves["runners_up"] = runners_up(model)
         if np.isfinite(scores).any():
             curves["evidence"] = line_chart(counts, scores, mark=model.n_clusters_)
     if len(objective := np.asarray(model.objective_, dtype=float)):
