@@ -214,3 +214,34 @@ def test_public_matlab_files_need_only_k(test_data, capsys, name, k):
 
     assert clusters("out").nunique() == k
     assert "NMI" in capsys.readouterr().out
+
+
+def test_assign_pairs_views_of_one_width_by_a_word_of_their_names():
+    for name, view in (("rna", RNA), ("protein", PROTEIN)):
+        np.save(f"train_{name}.npy", view[:60])
+        np.save(f"test_{name}.npy", view[60:])
+    run("cluster train_rna.npy train_protein.npy -k 3 -o out")
+
+    assert run("assign out/model.h5 test_protein.npy test_rna.npy -o new") == 0
+
+    assert clusters("new").tolist() == clusters("out")[:30].tolist()
+
+
+def test_assign_finds_the_models_features_among_others_and_whatever_their_names():
+    words = RNA.round().astype(int).rename(columns={"f0_1": "class"})
+    words.to_csv("rna.csv")
+    words[4:6].assign(more=1).to_csv("batch.csv")
+    run("cluster rna.csv protein.csv --features class -k 3 -o out")
+
+    assert run("assign out/model.h5 batch.csv -o new") == 0
+
+    assert clusters("new").equals(clusters("out")[4:6])
+
+
+def test_assign_leaves_out_samples_that_have_only_a_view_unknown_to_the_model():
+    RNA[:50].to_csv("new.csv")
+    run("cluster rna.csv -k 3 -o out")
+
+    assert run("assign out/model.h5 new.csv protein.csv -o new") == 0
+
+    assert clusters("new").equals(clusters("out")[:50])

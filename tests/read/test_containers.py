@@ -90,6 +90,10 @@ LAYOUTS = {
     "a struct a view": {"a": {"X": A, "y": Y}, "b": {"X": B, "y": Y}},
     "one-hot": {"X": cell(A, B), "Y": np.eye(3)[Y[:, 0] - 1]},
     "one-hot in columns, signed": {"X": cell(A, B), "Y": 2 * np.eye(3)[Y[:, 0] - 1].T - 1},
+    "one-hot under another name": {"X": A, "Ya": B, "Yb": np.eye(3)[Y[:, 0] - 1]},
+    "one-hot beside the labels": {"X1": A, "X2": B, "Y": Y, "T": np.eye(3)[Y[:, 0] - 1]},
+    "tags": {"I": A, "T": B, "Y": Y, "LAll": (A > 0.5).astype(float)},
+    "stacks of images": {"X1": A.reshape(N, 2, 2), "X2": B.reshape(N, 5, 10, 1), "Y": Y.T},
     "labels as text": {"X": cell(A, B), "y": cell(*Y[:, 0].astype(str).tolist())},
     "labels in the last cell": {"data": cell(A, B, Y)},
     "labels under another name": {"X": cell(A, B), "digit": Y, "order": np.arange(N)[None]},
@@ -208,6 +212,25 @@ def test_h5ad_gives_the_chosen_layer_and_labels(tmp_path):
         read_dataset([tmp_path / "a.h5ad"], layer="spliced")
 
 
+def test_h5ad_is_a_view_for_each_type_of_feature_and_lists_its_annotations(tmp_path):
+    cells = annotated(np.hstack([A, B]))
+    cells.var["feature_types"] = ["Gene Expression"] * 4 + ["Antibody Capture"] * 50
+    cells.write_h5ad(tmp_path / "a.h5ad")
+
+    assert_views(read_dataset([tmp_path / "a.h5ad"]), A, B)
+    assert_views(read_dataset([tmp_path / "a.h5ad"], select="Antibody Capture"), B)
+    with pytest.raises(InputError, match=r"Choose among: .*tissue"):
+        read_dataset([tmp_path / "a.h5ad"], labels="organ")
+
+
+def test_training_and_test_sets_of_one_width_are_not_turned_into_views(read_mat):
+    variables = {"X1": B, "X2": B, "XTe1": B[:9], "XTe2": B[:9], "trainLabel": Y}
+
+    with pytest.raises(InputError, match="--views 'X1,X2'"):
+        read_mat(variables)
+    assert_views(read_mat(variables, select=["X1", "X2"]), B, B)
+
+
 def test_h5mu_matches_its_modalities_by_cell(tmp_path):
     with h5py.File(tmp_path / "a.h5mu", "w") as file:
         modalities = file.create_group("mod")
@@ -215,7 +238,7 @@ def test_h5mu_matches_its_modalities_by_cell(tmp_path):
         anndata.io.write_elem(modalities, "adt", annotated(B))
         modalities.attrs["mod-order"] = ["rna", "adt"]
 
-    dataset = read_dataset([tmp_path / "a.h5mu"], labels="tissue")
+    dataset = read_dataset([tmp_path / "a.h5mu"], labels="adt:tissue")
 
     assert dataset.view_names == ["rna", "adt"]
     assert_views(dataset, np.vstack([np.zeros((5, 4)), A[5:]]), B)

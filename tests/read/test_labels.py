@@ -148,3 +148,11 @@ def test_coordinates_and_measurements_are_not_taken_for_labels():
 
     assert dataset.labels is None
     assert dataset.views[0].shape == (12, 7)
+
+
+def test_doses_are_classes_but_measurements_are_not():
+    VIEW.assign(dose=NUMBERS / 2).to_csv("view.csv")
+
+    assert read_dataset(["view.csv"], labels="view.csv:dose").views[0].shape == (12, 3)
+    with pytest.raises(InputError, match="holds measurements"):
+        read_dataset(["view.csv"], labels="view.csv:a")

@@ -330,3 +330,38 @@ def test_views_of_one_name_are_told_apart_by_folder(tmp_path):
     dataset = read_dataset([tmp_path / "rna/data.csv", tmp_path / "protein/data.csv"])
 
     assert dataset.view_names == ["rna-data", "protein-data"]
+
+
+def test_notes_leave_out_the_folder_that_the_files_share(read):
+    assert read(BARE, BARE).notes == ["Matched by position, for want of sample ids: a.csv, b.csv."]
+
+
+@pytest.mark.parametrize("name, step", [("Time (s)", 0.25), ("timestamp", 60)])
+def test_a_first_column_of_rising_times_matches_the_samples(read, name, step):
+    log = TABLE.set_axis(pd.Index(1000 + step * np.arange(40), name=name))
+
+    dataset = read(log.to_csv(), log.iloc[3:].to_csv())
+
+    assert dataset.features(0).tolist() == list(TABLE)
+    assert dataset.present.sum(axis=1).tolist() == [40, 37]
+    np.testing.assert_array_equal(*(view[dataset.present[1]] for view in dataset.views))
+    assert name in read(log.sample(frac=1, random_state=0).to_csv()).features(0)
+
+
+def test_facts_about_genes_are_not_taken_for_samples(read):
+    facts = {"gene_name": list("ABCDE"), "Chr": "X", "Start": 7, "Length": range(500, 505)}
+    genes = pd.DataFrame(facts, TABLE.columns).join(TABLE.T).rename_axis("Geneid")
+
+    dataset = read(genes.to_csv(sep="\t"))
+
+    assert dataset.sample_ids.tolist() == IDS
+    np.testing.assert_array_equal(dataset.views[0], TABLE)
+
+
+@pytest.mark.parametrize("first, second", [("s3", "S3"), ("s-3", "s.3")])
+def test_one_sample_is_not_split_in_two_by_its_spelling(read, first, second):
+    one, other = (CSV.replace("s3,", f"{name},") for name in (first, second))
+
+    with pytest.raises(InputError, match="look like one sample"):
+        read(one, other)
+    assert read(one + f"{second},1,1,1,1,1\n", other).n_samples == 41

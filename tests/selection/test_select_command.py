@@ -100,3 +100,31 @@ def test_too_many_features_leave_no_files(tables, tmp_path, capsys):
     assert select("--keep", "41") == 1
     assert "Cannot keep 41 of the 40 features" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_the_reduced_views_and_clusters_read_back_with_odd_names(tables):
+    names = ["+", "=1+1", "-3", "@home", "sample", "a,b"]
+    ids = ["=A1", "-A1", "-7", "007", "NA", *tables["rna"].index[5:]]
+    rna = tables["rna"].set_axis(pd.Index(ids, name="sample")) / 4
+    rna.set_axis([*names, *rna.columns[6:]], axis=1).to_csv("rna.csv")
+    files = ["out/views/rna.csv", "out/views/protein.csv"]
+
+    assert select("--keep", "12") == 0
+    assert main(["cluster", *files, "-k", "3", "-o", "found"]) == 0
+
+    before = read_dataset(["rna.csv", "protein.csv"])
+    after = read_dataset(files, labels="found/clusters.csv")
+    assert sorted(after.samples) == sorted(ids)
+    assert after.features(0).tolist() == names
+    for whole, reduced in zip(before.views, after.views, strict=True):
+        np.testing.assert_array_equal(reduced, whole[:, :6])
+    assert set(after.labels) == {"0", "1", "2"}
+
+
+def test_the_views_of_two_selections_are_never_mixed(tables, tmp_path, capsys):
+    assert select("--keep", "12") == 0
+
+    assert select("--force", files=["genes=rna.csv", "protein.csv"]) == 1
+
+    assert "rna.csv is none of these views" in capsys.readouterr().err
+    assert sorted(path.stem for path in tmp_path.glob("out/views/*")) == ["protein", "rna"]

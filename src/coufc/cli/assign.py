@@ -31,6 +31,8 @@ def run(args: argparse.Namespace) -> None:
 
     options.claim_outputs(args, ["clusters.csv"])
     model = load(args.model / "model.h5" if args.model.is_dir() else args.model)
+    for features in model.references_.feature_names:  # a few rows would not show what is a count
+        args.features += [] if features is None else features.tolist()
     dataset = pair_views(options.read_files(args), model.references_)
     for note in dataset.notes:
         print(f"  {note}")

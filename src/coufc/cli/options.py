@@ -45,6 +45,14 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         "--drop", metavar="A,B", type=_names, action="extend", help="columns to leave out"
     )
     group.add_argument(
+        "--features",
+        metavar="A,B",
+        type=_names,
+        action="extend",
+        default=[],
+        help="columns that are features, although named like ids or labels",
+    )
+    group.add_argument(
         "--transpose",
         metavar="A,B",
         type=_names,
@@ -90,6 +98,7 @@ def read_files(args: argparse.Namespace) -> "Dataset":
             id_column=args.id_column,
             header=None if args.header is None else args.header == "yes",
             drop=args.drop,
+            features=args.features,
             transpose={"all": True, "none": False}.get(
                 ",".join(args.transpose or ()), args.transpose
             ),

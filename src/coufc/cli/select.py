@@ -8,6 +8,7 @@ import argparse
 
 from coufc.cli import options
 from coufc.cli.progress import progress
+from coufc.errors import InputError
 from coufc.normalise.schemes import SCHEMES
 from coufc.selection import SELECTORS
 
@@ -52,7 +53,14 @@ def run(args: argparse.Namespace) -> None:
 
     options.claim_outputs(args, [FEATURES])
     dataset = options.read_files(args)
-    options.claim_outputs(args, [file for files in view_files(dataset) for file in files])
+    own = [file for files in view_files(dataset) for file in files]
+    options.claim_outputs(args, own)
+    for file in sorted(args.output.glob("views/*")):
+        if file.suffix in (".csv", ".mtx") and f"views/{file.name}" not in own:
+            raise InputError(
+                f"{file} is none of these views, and would pass for part of this selection. "
+                "Remove it, or give another folder with -o."
+            )
     method = SELECTORS[args.method]
     selector = method.estimator()().set_params(
         n_clusters=args.n_clusters, n_features=args.keep, random_state=args.seed

@@ -70,6 +70,4 @@ def _files_behind(path: Path) -> list[Path]:
     from coufc.read import market
 
     matrix = market.matrix_in_folder(path) if path.is_dir() else path
-    roles = (market._SAMPLE_LISTS, market._FEATURE_LISTS, market._ROW_LISTS, market._COLUMN_LISTS)
-    lists = (market._list_beside(matrix, role) for role in roles)
-    return [matrix, *(file for file, _ in filter(None, lists))]
+    return [matrix, *market.name_lists(matrix)]

@@ -21,7 +21,7 @@ def read_annotated(path: Path, name: str, options: Options) -> Contents:
             order = as_text(file["mod"].attrs.get("mod-order", list(file["mod"])))
             groups = {str(key): file["mod"][key] for key in order}
             if "obs" in file:
-                contents.labels += _labels(read(file["obs"]), str(path), options)
+                _add_labels(contents, read(file["obs"]), str(path), "", options)
         if options.layer and not any(_layer(group, options.layer) for group in groups.values()):
             layers = {layer for group in groups.values() for layer in group.get("layers", ())}
             raise InputError(
@@ -30,17 +30,23 @@ def read_annotated(path: Path, name: str, options: Options) -> Contents:
             )
         for view, group in groups.items():
             source = str(path) if group is file else f"'{view}' in {path}"
+            samples = read(group["obs"])
+            _add_labels(contents, samples, source, view, options)
+            if view not in (set(options.select) & set(groups) or groups):
+                continue
             layer = options.layer if options.layer and _layer(group, options.layer) else "X"
             if not _layer(group, layer):
                 own = listing(group.get("layers", ())) or "none"
                 raise InputError(f"{source} has no X. Choose with --layer among: {own}.")
-            samples = read(group["obs"])
             features = read(group["raw/var" if _layer(group, layer) == "raw/X" else "var"])
             matrix = read(group[_layer(group, layer)])
             ids = as_text(samples.index)
-            contents.parts.append(Part(view, source, matrix, ids, as_text(features.index)))
-            contents.labels += _labels(samples, source, options)
-            contents.notes.append(f"{source}: took {_layer(group, layer)} as the view.")
+            parts = [Part(view, source, matrix, ids, as_text(features.index))]
+            if group is file and "feature_types" in features:  # as read from Cell Ranger
+                parts = parts[0].split_by_kind(as_text(features["feature_types"]))
+            contents.parts += parts
+            taken = "the view" if len(parts) == 1 else "a view for each of its feature_types"
+            contents.notes.append(f"{source}: took {_layer(group, layer)} as {taken}.")
     return contents
 
 
@@ -50,18 +56,20 @@ def _layer(group: Any, layer: str) -> str | None:
     return next((place for place in places if place in group), None)
 
 
-def _labels(samples: pd.DataFrame, source: str, options: Options) -> list[Labels]:
-    if options.label_name:
-        columns = [column for column in samples if column == options.label_name]
+def _add_labels(
+    contents: Contents, samples: pd.DataFrame, source: str, view: str, options: Options
+) -> None:
+    columns = [column for column in samples if samples[column].dtype.kind != "f"]
+    contents.annotations += columns
+    if options.label_name:  # MuData calls a modality's column rna:cell_type
+        columns = [c for c in samples if options.label_name in (c, f"{view}:{c}")]
     else:
-        columns = [
-            column
-            for column in samples
-            if names.names_label_column(column) and samples[column].dtype.kind != "f"
-        ]
-    ids = as_text(samples.index)
-    return [
-        Labels(f"obs['{column}'] of {source}", as_classes(samples[column]), ids, column)
-        for column in columns
-        if len(columns) == 1
-    ]
+        columns = list(filter(names.names_label_column, columns))
+    if len(columns) == 1:
+        classes, ids = as_classes(samples[columns[0]]), as_text(samples.index)
+        where = f"obs['{columns[0]}'] of {source}"
+        contents.labels.append(Labels(where, classes, ids, options.label_name or columns[0]))
+    elif columns and not options.sample_counts:
+        contents.notes.append(
+            f"{source}: to score against one of {listing(columns)}, name it with --labels."
+        )

@@ -14,6 +14,7 @@ TRUTH_VALUES = {"true": "1", "false": "0"}
 
 _NUMBER = re.compile(r"[+\-−]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf(inity)?)|true|false", re.I)
 _FLOAT = re.compile(r"-?(0|[1-9]\d{0,14})(\.0|\.\d+e[+-]\d+)?")
+_GUARD = re.compile(r"^'(?=[=+\-@])")
 _WHOLE = re.compile(r"[+-]?\d+")
 
 
@@ -35,6 +36,13 @@ def as_text(values: object) -> Array:
     if cells.dtype.kind in "iuUS" or pd.api.types.infer_dtype(cells, skipna=False) == "string":
         return np.strings.strip(cells.astype(str))
     return np.array([spelling(cell) for cell in cells.tolist()], dtype=str)
+
+
+def unguarded(text: Array) -> Array:
+    """Take off the apostrophe that keeps a spreadsheet from running text such as =1+1."""
+    for at in np.flatnonzero(np.strings.startswith(text, "'")):
+        text[at] = _GUARD.sub("", text[at])
+    return text
 
 
 def spelling(cell: object) -> str:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from coufc.errors import InputError
 from coufc.read import names
-from coufc.read.cells import as_classes, as_numbers, as_text
+from coufc.read.cells import as_classes, as_numbers, as_text, unguarded
 from coufc.read.dataset import Array
 from coufc.read.ids import (
     are_distinct_whole,
@@ -14,12 +14,10 @@ from coufc.read.ids import (
     read_ids,
     refuse_duplicates,
 )
+from coufc.read.layout import numbers_joined_columns
+from coufc.read.namesakes import find_namesakes
 from coufc.read.parts import Contents, Labels, Options, Part, listing
 from coufc.read.table import Table
-
-# In a wide table of word counts, a column called "name" or "class" is just another word.
-_WIDE = 100
-_EDGE = 5
 
 
 def may_hold_names(header: list[str], options: Options) -> list[int]:
@@ -29,10 +27,9 @@ def may_hold_names(header: list[str], options: Options) -> list[int]:
         column
         for column, name in enumerate(header)
         if name in chosen
-        or (
-            (len(header) <= _WIDE or not _EDGE <= column < len(header) - _EDGE)
-            and (names.is_unnamed(name) or names.names_ids(name) or names.names_label_column(name))
-        )
+        or (names.is_unnamed(name) and column < 3)
+        or names.names_ids(name)
+        or names.names_label_column(name)
     ]
 
 
@@ -44,19 +41,25 @@ def split_table(table: Table, name: str, options: Options) -> Contents:
         if table.name(column) not in options.drop and not _is_padding(table, column)
     ]
     named = [column for column in may_hold_names(table.header or [], options) if column in columns]
+    if namesakes := find_namesakes(table, columns, named, options):
+        named = [column for column in named if column not in namesakes]
+        titles = listing(f"'{table.name(column)}'" for column in sorted(namesakes))
+        contents.notes.append(f"{table.source}: took {titles} as features, not as ids or labels.")
     label_columns = _label_columns(table, named, options)
     others = [column for column in columns if column not in label_columns]
     id_column, more_ids = find_id_columns(table, others, named, options)
     remarks = [c for c in others if table.holds_remarks(c) and c != id_column]
+    marked = id_column is not None and names.names_features(table.name(id_column))
+    in_columns = marked if options.transpose is None else options.turns(name)
+    if in_columns:
+        facts = [c for c in others if c not in (id_column, *more_ids, *remarks)]
+        facts = [c for c in facts if names.describes_features(table.name(c))]
+        remarks += [c for c in facts if table.name(c) not in options.features]
     for column in more_ids + remarks + label_columns[not options.sample_counts :]:
-        contents.notes.append(
-            f"{table.source}: left out {table.title(column)}, which is not a feature."
-        )
+        contents.notes.append(_left_out(table, column, column in label_columns))
     features = [column for column in others if column not in (id_column, *more_ids, *remarks)]
 
     matrix = _numbers(table, features)
-    marked = id_column is not None and names.names_features(table.name(id_column))
-    in_columns = marked if options.transpose is None else options.turns(name)
     ids: Array | None = None
     rows: Array | slice = slice(None)
     if id_column is not None:
@@ -77,7 +80,7 @@ def split_table(table: Table, name: str, options: Options) -> Contents:
 
     part = Part(name, table.source, matrix[rows], ids, is_table=True)
     if table.header:
-        part.features = np.array([table.header[column] for column in features], dtype=str)
+        part.features = unguarded(np.array([table.header[c] for c in features], dtype=str))
     if id_column is not None:
         part.rows_look_like_features = marked
     open_question = options.id_column is None and (
@@ -90,6 +93,14 @@ def split_table(table: Table, name: str, options: Options) -> Contents:
 
 
 _IF_LABELS = "If it holds known classes, give it with --labels."
+
+
+def _left_out(table: Table, column: int, holds_classes: bool) -> str:
+    note, name = f"{table.source}: left out {table.title(column)}", table.name(column)
+    if table.is_text(column) or not (holds_classes or names.names_ids(name)):
+        return f"{note}, which is not a feature."
+    kind = "classes" if holds_classes else "ids"
+    return f"{note}, which seems to hold {kind}. If it is a feature, add --features '{name}'."
 
 
 def _is_padding(table: Table, column: int) -> bool:
@@ -125,8 +136,12 @@ def _label_columns(table: Table, named: list[int], options: Options) -> list[int
     last = table.frame.columns[-1]
     if not table.header and last > 0 and table.is_text(last) and not table.frame[last].is_unique:
         found.append(last)
+    joined = numbers_joined_columns([name for name in table.header or () if name])
+    if joined and not table.holds_fractions(last) and not table.frame[last].is_unique:
+        found.append(last)
     found.sort(key=lambda column: not names.names_label_variable(table.name(column)))
-    return [column for column in named if table.name(column) == options.label_name] + found
+    chosen = [column for column in named if table.name(column) == options.label_name]
+    return [c for c in chosen if not (options.sample_counts and table.holds_fractions(c))] + found
 
 
 def _numbers(table: Table, features: list[int]) -> Array:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from coufc.read.dataset import Array
+from coufc.read.dataset import Array, Matrix
 from coufc.read.names import names_label_variable
 from coufc.read.parts import Contents, Labels, Options, Part, listing
 from coufc.read.variables import (
@@ -18,6 +18,7 @@ from coufc.read.variables import (
     is_bookkeeping,
     is_matrix,
     is_numeric,
+    is_one_hot,
     leaf,
     members,
     parent,
@@ -29,6 +30,7 @@ from coufc.read.variables import (
 Classes = dict[str, Array]
 
 _USUAL_HOME = re.compile(r"xs?|data|fea|feas|feats?|features?|views?")
+_LABEL_MATRIX = re.compile(r"L(All)?|[LY]_?(tr|te|db|train|test)|.*[Ll]abels?")
 _SAY_ORIENTATION = "Add --transpose all if samples are in columns, or --transpose none if in rows."
 
 
@@ -39,6 +41,7 @@ def split_variables(variables: Variables, source: str, options: Options, matlab:
     titles = view_titles(variables)
     classes = _label_candidates(variables, options)
     counts = [len(values) for values in classes.values()] or list(options.sample_counts)
+    variables = {name: _images_as_rows(value, counts) for name, value in variables.items()}
     matrices = {
         n: value for n, value in variables.items() if n not in classes and is_numeric(value)
     }
@@ -101,6 +104,12 @@ def labels_of_variables(variables: Variables, source: str, name: str | None) -> 
     )
 
 
+def _images_as_rows(value: Matrix, counts: list[int]) -> Matrix:
+    """Flatten a stack of images, one for each label. A stack of kernels is no such thing."""
+    is_stack = value.ndim > 2 and value.shape[0] in counts and value.shape[1] not in counts
+    return value.reshape(len(value), -1) if is_stack else value
+
+
 def _readable_classes(variables: Variables, names: Iterable[str]) -> Classes:
     return {name: found for name in names if (found := classes_of(variables[name])) is not None}
 
@@ -118,7 +127,8 @@ def _find_views(matrices: Variables, counts: list[int], source: str, all_: Varia
     """Prefer a cell array or struct of several matrices to matrices that stand alone."""
     groups: dict[str, Variables] = {}
     for name, value in matrices.items():
-        holds_classes = names_label_variable(leaf(name)) and is_binary(value)
+        named = names_label_variable(leaf(name)) or _LABEL_MATRIX.fullmatch(leaf(name))
+        holds_classes = (named and is_binary(value)) or is_one_hot(name, value)
         is_narrow_view = (
             name.endswith("]") and max(value.shape) > 1 and not sorts_into_groups(value)
         )
@@ -126,7 +136,8 @@ def _find_views(matrices: Variables, counts: list[int], source: str, all_: Varia
             groups.setdefault(parent(name), {})[name] = value
     groups = {home: group for home, group in groups.items() if any(map(is_matrix, group.values()))}
     if not groups:
-        raise ambiguity(source, "has no matrix of numbers that could be a view", all_)
+        remedy = "Save each view as a matrix of two dimensions, with a row for each sample."
+        raise ambiguity(source, "has no matrix of numbers that could be a view", all_, remedy)
     groups = {home: group for home, group in groups.items() if _fitting(group, counts)} or groups
     if all(len(group) == 1 for group in groups.values()):  # such as view1.X and view2.X
         groups = {"": {name: view for group in groups.values() for name, view in group.items()}}
@@ -173,7 +184,8 @@ def _sample_count(
             raise ambiguity(source, problem, variables, _SAY_ORIENTATION)
         return min(rows)
     # A small shared size is more likely the width of two views that differ in their samples.
-    if matlab and shared and max(shared) > min(100, *rows):
+    groupings = {max(value.shape) for value in variables.values() if sorts_into_groups(value)}
+    if matlab and shared and max(shared) > min(100, *rows) and not groupings & rows - shared:
         return max(shared)
     error = ambiguity(source, "has matrices with unequal numbers of samples", variables)
     raise type(error)(f"{error} {_SAY_ORIENTATION}") if shared else error
@@ -201,7 +213,8 @@ def _unnamed_classes(variables: Variables, views: Variables, count: int) -> Clas
     names = [
         name
         for name, value in variables.items()
-        if name not in views and count in value.shape and sorts_into_groups(value)
+        if name not in views and count in value.shape
+        if sorts_into_groups(value) or is_one_hot(name, value)
         if not is_bookkeeping(name) and not re.search("train|test|batch", name.lower())
     ]
     found = _readable_classes(variables, names)

@@ -1,5 +1,7 @@
 """Read users' files into one data set."""
 
+import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -13,6 +15,7 @@ from coufc.read.parts import FIRST_COLUMN, NO_COLUMN, Contents, Labels, Options,
 
 File = str | Path
 Files = File | Iterable[File | tuple[str | None, File]] | Mapping[str, File]
+NamedFile = tuple[str | None, Path]
 Names = str | Sequence[str] | None
 
 
@@ -26,6 +29,7 @@ def read_dataset(
     id_column: str | None = None,
     header: bool | None = None,
     drop: Names = None,
+    features: Names = None,
     transpose: bool | Names = None,
 ) -> Dataset:
     """Read views, and known classes if there are any, and match their samples.
@@ -51,6 +55,8 @@ def read_dataset(
         Whether the tables' first row names the columns.
     drop : list of str, optional
         Columns or variables to leave out.
+    features : list of str, optional
+        Columns that are features, although their names suggest ids or labels.
     transpose : bool or list of str, optional
         The views that have samples in columns: all, none, or those named.
     """
@@ -62,6 +68,7 @@ def read_dataset(
         id_column=id_column,
         header=header,
         drop=_as_list(drop),
+        features=set(_as_list(features)),
         sample_counts=list(known.by_count) if known else (),
         transpose=transpose
         if transpose is None or isinstance(transpose, bool)
@@ -69,12 +76,18 @@ def read_dataset(
     )
     # As in: coufc cluster *.csv --labels labels.csv
     no_view = Path(str(labels)).resolve() if known and known.fills_its_file else None
-    contents = _read_views(files, options, no_view)
+    named_files = _with_names(files)
+    contents = _read_views(named_files, options, no_view)
     named = [found for found in contents.labels if label_name in (None, found.column)]
     contents.labels = [known] if known else named
     _refuse_unknown_names(contents, options)
     orient(contents, options)
-    return match(contents, complete)
+    dataset = match(contents, complete)
+    folders = {file.parent for _, file in named_files}
+    if len(folders) == 1:  # the files' own names say enough, in a report that people pass on
+        start = re.compile(rf"(?<!\S){re.escape(f'{folders.pop()}{os.sep}')}")
+        dataset.notes = [start.sub("", note) for note in dataset.notes]
+    return dataset
 
 
 def _as_list(names: Names) -> list[str]:
@@ -99,14 +112,17 @@ def _given_labels(labels: File | None) -> tuple[Labels | None, str | None]:
     return None, str(labels)
 
 
-def _read_views(files: Files, options: Options, no_view: Path | None) -> Contents:
+def _with_names(files: Files) -> list[NamedFile]:
     given = [files] if isinstance(files, str | Path) else files
     pairs = given.items() if isinstance(given, Mapping) else given
     named = [file if isinstance(file, tuple) else (None, file) for file in pairs]
+    return [(name, Path(file)) for name, file in named]
+
+
+def _read_views(named: list[NamedFile], options: Options, no_view: Path | None) -> Contents:
     contents = Contents()
     homes: list[Path] = []
-    for own_name, file in named:
-        path = Path(file)
+    for own_name, path in named:
         name = view_name(path) if own_name is None else str(own_name)
         if path.resolve() == no_view:
             continue
@@ -152,9 +168,11 @@ def _make_names_distinct(parts: list[Part], homes: list[Path]) -> None:
 def _refuse_unknown_names(contents: Contents, options: Options) -> None:
     views = [part.name for part in contents.parts]
     if options.label_name and not contents.labels:
+        columns = listing(dict.fromkeys(contents.annotations), 40)
         raise InputError(
             f"The labels '{options.label_name}' are neither a file nor a column or variable of "
-            "classes in the files given. Check the name and the folder."
+            "classes in the files given. "
+            + (f"Choose among: {columns}." if columns else "Check the name and the folder.")
         )
     turned = options.transpose if isinstance(options.transpose, list) else []
     for option, wanted, found in (

@@ -5,7 +5,7 @@ import pandas as pd
 
 from coufc.errors import InputError
 from coufc.read import names
-from coufc.read.cells import as_numbers, as_text
+from coufc.read.cells import as_numbers, as_text, unguarded
 from coufc.read.dataset import Array
 from coufc.read.parts import FIRST_COLUMN, NO_COLUMN, Options
 from coufc.read.table import Table
@@ -34,7 +34,8 @@ def find_id_columns(
         return chosen[0], [column for column in found if column != chosen[0]]
 
     first = columns[0]
-    if first not in found and _first_column_names_rows(table, first, bool(found), len(columns)):
+    may_name_rows = first not in found and table.name(first) not in options.features
+    if may_name_rows and _first_column_names_rows(table, first, bool(found), len(columns)):
         found.insert(0, first)
     if all(is_row_index(table, column) for column in found):  # real ids may stand beside it
         rest = [column for column in columns if column not in found]
@@ -68,7 +69,7 @@ def are_distinct_whole(numbers: Array) -> bool:
 
 def read_ids(table: Table, column: int, matrix: Array) -> tuple[Array, Array | slice]:
     """The ids, and which rows to keep: all but the empty ones."""
-    ids = as_text(table.frame[column])
+    ids = unguarded(as_text(table.frame[column]))
     blank = ids == ""
     for row in np.flatnonzero(blank)[~np.isnan(matrix[blank]).all(axis=1)][:1]:
         raise InputError(
@@ -104,7 +105,14 @@ def _first_column_names_rows(table: Table, column: int, others_do: bool, width: 
     cells = table.frame[column]
     if table.is_text(column):
         return width > 1 and not (others_do and cells.duplicated().any())
-    if others_do or width == 1 or table.holds_fractions(column):
+    if others_do or width == 1:
+        return False
+    if names.names_times(table.name(column)):
+        times, _ = as_numbers(cells, table.decimal)
+        steps = np.diff(times[~np.isnan(times)])
+        if len(steps) >= 5 and (steps > 0).all():
+            return True
+    if table.holds_fractions(column):
         return False
     if names.names_features(table.name(column)) and not cells.duplicated().any():
         return True

@@ -8,7 +8,7 @@ import pandas as pd
 
 from coufc.errors import InputError
 from coufc.read import names
-from coufc.read.cells import as_classes, as_text, is_number
+from coufc.read.cells import as_classes, as_text, is_number, unguarded
 from coufc.read.dataset import Array
 from coufc.read.layout import Row
 from coufc.read.parts import Labels, listing
@@ -78,7 +78,7 @@ def labels_of_frame(
 ) -> Labels:
     """Pick the column of classes, and that of ids if there is one."""
     titles = header or [""] * frame.shape[1]
-    text = [as_text(frame.iloc[:, position]) for position in range(frame.shape[1])]
+    text = [unguarded(as_text(frame.iloc[:, at])) for at in range(frame.shape[1])]
     filled = [
         position
         for position, cells in enumerate(text)

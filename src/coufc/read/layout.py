@@ -71,6 +71,11 @@ def has_header(layout: Layout, source: str) -> bool:
     return bool(body) and _is_numeric_header(first, body, source)
 
 
+def numbers_joined_columns(header: Row) -> bool:
+    """Whether this is 0, 1, 2, ..., 0, as pandas heads a matrix with its classes joined to it."""
+    return len(header) > 4 and header == [*map(str, range(len(header) - 1)), "0"]
+
+
 def _find_separator(lines: list[str]) -> str:
     last = [line[:5000] for line in lines[-7:]]
     numbers = {}
@@ -154,6 +159,8 @@ def _is_numeric_header(first: Row, body: list[Row], source: str) -> bool:
     """Whether the first row holds column numbers or wavelengths, unlike the rows below it."""
     start = int(is_text(first[0]) or is_text(body[0][0]))
     head = first[start:]
+    if numbers_joined_columns(head) and not any(row[start:-1] == head[:-1] for row in body):
+        return True
     if len(head) > 8:  # a last column of classes may break the series
         series = _is_series(head[:-1], evenly=len(head) < 12)
         if series and not any(_is_series(row[start:-1]) for row in body):

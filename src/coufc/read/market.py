@@ -2,12 +2,10 @@
 
 import re
 import shutil
-from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from scipy import io, sparse
 
 from coufc.errors import InputError
@@ -61,7 +59,7 @@ def read_market(path: Path, name: str, options: Options) -> Contents:
         [part], notes=[note + (f"; names are from {listing(lists)}." if lists else ".")]
     )
     if features and min(map(len, features[1])) > 2:
-        contents.parts = _split_by_kind(part, _column(features[1], 2))
+        contents.parts = part.split_by_kind(_column(features[1], 2))
     return contents
 
 
@@ -76,7 +74,20 @@ def _read_matrix(path: Path) -> Matrix:
 NameList = tuple[Path, list[Row]]
 
 
+def name_lists(path: Path) -> list[Path]:
+    """The files beside a matrix that may name its rows and columns."""
+    roles = (_SAMPLE_LISTS, _FEATURE_LISTS, _ROW_LISTS, _COLUMN_LISTS)
+    return [file for role in roles if (file := _file_beside(path, role))]
+
+
 def _list_beside(path: Path, roles: str) -> NameList | None:
+    if not (file := _file_beside(path, roles)):
+        return None
+    with open_text(file) as stream:
+        return file, [line.strip().split("\t") for line in stream if line.strip()]
+
+
+def _file_beside(path: Path, roles: str) -> Path | None:
     stem = re.escape(re.sub(r"[._-]?(matrix)?\.mtx(\.\w+)?$", "", path.name, flags=re.I))
     ending = rf"[._-]?({roles})(\.(tsv|txt))?(\.gz)?"
     patterns = [rf"{stem}([._-]?matrix)?{ending}"]
@@ -86,8 +97,7 @@ def _list_beside(path: Path, roles: str) -> NameList | None:
     for pattern in patterns:
         for file in siblings:
             if file.is_file() and re.fullmatch(pattern, file.name, re.I):
-                with open_text(file) as stream:
-                    return file, [line.strip().split("\t") for line in stream if line.strip()]
+                return file
     return None
 
 
@@ -100,20 +110,3 @@ def _fits(shape: tuple[int, ...], rows: NameList | None, columns: NameList | Non
 
 def _column(rows: list[Row], position: int) -> Array:
     return np.array([row[position].strip('"') for row in rows], dtype=str)
-
-
-def _split_by_kind(part: Part, kinds: Array) -> list[Part]:
-    """Make a view each of "Gene Expression", "Antibody Capture" and so on."""
-    distinct = pd.unique(kinds)
-    if len(distinct) == 1 or len(distinct) > len(kinds) / 2 or part.features is None:
-        return [part]
-    matrix = part.matrix.tocsc() if sparse.issparse(part.matrix) else part.matrix
-    return [
-        replace(
-            part,
-            name=str(kind),
-            matrix=matrix[:, kinds == kind],
-            features=part.features[kinds == kind],
-        )
-        for kind in distinct
-    ]

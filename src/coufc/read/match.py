@@ -7,12 +7,14 @@ import pandas as pd
 from scipy import sparse
 
 from coufc.errors import InputError
+from coufc.matrices import to_dense
 from coufc.read.arrays import align, as_dataset, place_rows
-from coufc.read.cells import as_classes
+from coufc.read.cells import as_classes, as_numbers, is_number, is_whole
 from coufc.read.dataset import Array, Dataset, Matrix
 from coufc.read.parts import Contents, Labels, Part, listing
 
 _DIGITS = re.compile(r"([0-9]+)")
+_PUNCTUATION = re.compile(r"[ ._]")
 _BLOCK_ROWS = 256
 
 
@@ -22,6 +24,7 @@ def match(contents: Contents, complete: bool) -> Dataset:
         _refuse_duplicates(part)
     file_order = _match_by_position(parts, notes)
     dataset = _place(parts, notes)
+    _refuse_split_samples(dataset, parts)
     if contents.labels:
         dataset.labels = _merge_labels(contents.labels, dataset, file_order, notes)
     _remove_class_columns(dataset, parts)
@@ -48,6 +51,23 @@ def _refuse_duplicates(part: Part) -> None:
             f"{part.source}: duplicate id '{part.ids[row]}', for samples {earlier + 1} and "
             f"{row + 1}. Give each sample an id of its own."
         )
+
+
+def _refuse_split_samples(dataset: Dataset, parts: list[Part]) -> None:
+    """Two ids that differ only in case or punctuation, and are never in one file, are a slip."""
+    if dataset.sample_ids is None:
+        return
+    seen: dict[str, int] = {}
+    for row in np.flatnonzero(~dataset.present.all(axis=0)).tolist():
+        twin = seen.setdefault(_PUNCTUATION.sub("-", dataset.sample_ids[row].casefold()), row)
+        first, second = dataset.present[:, twin], dataset.present[:, row]
+        if first.any() and second.any() and not (first & second).any():
+            raise InputError(
+                f"'{dataset.sample_ids[twin]}' in {parts[first.argmax()].source} and "
+                f"'{dataset.sample_ids[row]}' in {parts[second.argmax()].source} look like one "
+                "sample. Spell its id the same way in every file, or give two samples ids that "
+                "differ in more than case and punctuation."
+            )
 
 
 def _match_by_position(parts: list[Part], notes: list[str]) -> Array | None:
@@ -134,8 +154,15 @@ def _merge_labels(
         else:
             merged = np.where(merged == "", own, merged)
     missing = int((merged == "").sum())
+    classes = set(merged) - {""}
+    fractions = [name for name in classes if is_number(name) and not is_whole(name)]
+    if len(fractions) > max(10, (len(merged) - missing) / 2):
+        raise InputError(
+            f"{found[0].source} holds measurements, such as {min(fractions)}, rather than "
+            "classes. Give --labels a column whose values name groups of samples."
+        )
     notes.append(
-        f"Took {found[0].source} as labels, for scoring only: {len(set(merged) - {''})} classes"
+        f"Took {found[0].source} as labels, for scoring only: {len(classes)} classes"
         + (f"; {missing} sample(s) have none." if missing else ".")
     )
     return None if missing == len(merged) else merged
@@ -180,27 +207,48 @@ def _place_labels(labels: Labels, dataset: Dataset, file_order: Array | None) ->
 
 
 def _remove_class_columns(dataset: Dataset, parts: list[Part]) -> None:
-    """Take out of the tables a column of classes that no usual name gave away."""
+    """Take out of the views a column of classes that no usual name gave away."""
     tables = [view for view, part in enumerate(parts) if part.is_table]
     if dataset.labels is None and len(tables) > 1:
         dataset.labels = _classes_in_every_table(dataset, tables)
     if dataset.labels is None:
         return
-    for view in tables:
-        matrix, features = dataset.views[view], dataset.feature_names[view]
-        known = dataset.present[view] & (dataset.labels != "")
+    for view, matrix in enumerate(dataset.views):
+        features = dataset.feature_names[view]
+        known = np.flatnonzero(dataset.present[view] & (dataset.labels != ""))
         kept = np.ones(matrix.shape[1], dtype=bool)
-        for column in (0, -1):
-            cells = matrix[known, column]
-            if len(cells) and not (cells % 1).any():
-                kept[column] &= not np.array_equal(as_classes(cells), dataset.labels[known])
+        kept[_copies_of_labels(matrix, known, dataset.labels[known])] = False
         if kept.any() and not kept.all():
             dataset.notes.append(
                 f"{parts[view].source}: left out column {listing(dataset.features(view)[~kept])}, "
                 "which holds the labels."
             )
-            dataset.views[view] = np.ascontiguousarray(matrix[:, kept])
+            rest = matrix[:, kept]
+            dataset.views[view] = rest if sparse.issparse(rest) else np.ascontiguousarray(rest)
             dataset.feature_names[view] = None if features is None else features[kept]
+
+
+def _copies_of_labels(matrix: Matrix, rows: Array, labels: Array) -> list[int]:
+    """The columns that equal the labels of these rows, or number the same classes otherwise."""
+    classes, firsts, codes = np.unique(labels, return_index=True, return_inverse=True)
+    if not 1 < len(classes) <= len(rows) / 2:
+        return []
+    columns = np.arange(matrix.shape[1])
+    for at in np.linspace(0, len(rows) - 1, 30, dtype=int):  # a few rows rule out most columns
+        own, first = to_dense(matrix[rows[[at, firsts[codes[at]]]]])[:, columns]
+        columns = columns[own == first]
+    numbers = to_dense(matrix[:, columns][rows[firsts]]).astype(float)
+    distinct = (np.diff(np.sort(numbers, axis=0), axis=0) > 0).all(axis=0)
+    spelt, _ = as_numbers(pd.Series(classes))
+    copies = []
+    for column, own in zip(columns[distinct], numbers.T[distinct], strict=True):
+        cells = to_dense(matrix[:, [column]])[rows, 0]
+        # Among the features, a mark that tells two classes apart may well be a real one.
+        telling = len(classes) > 2 or column in (0, matrix.shape[1] - 1)
+        alike = (telling and not (own % 1).any()) or np.array_equal(own, spelt)
+        if alike and np.array_equal(cells, own[codes]):
+            copies.append(int(column))
+    return copies
 
 
 def _classes_in_every_table(dataset: Dataset, tables: list[int]) -> Array | None:

@@ -15,6 +15,7 @@ _UNNAMED = re.compile(r"|unnamed \d+|index level \d+")
 _FEATURE_ID = re.compile(
     rf"({_FEATURE})s?{_SUFFIX}|(hugo |gene )?symbol|ensembl( gene)?( id)?|id ref"
 )
+_FEATURE_FACT = re.compile(r"chr(om(osome)?)?|start|end|strand|(gene )?(length|biotype)")
 _LABEL = re.compile(
     r"((true|real|gt|class|ground truth|data|all) ?)?(labels?|lables?|class|classes)"
     r"( ?(ids?|names?|true))?|gt|gnd|y|y true|(ground ?)?truths?|targets?|categor(y|ies)"
@@ -33,7 +34,7 @@ def words(name: str) -> str:
 
 def is_unnamed(name: str) -> bool:
     """Whether this is what R and pandas put above row names."""
-    return bool(_UNNAMED.fullmatch(words(name))) and name.strip() not in {"%", "$"}
+    return bool(_UNNAMED.fullmatch(words(name))) and (bool(words(name)) or name in ("", "#"))
 
 
 def surely_names_ids(name: str) -> bool:
@@ -47,6 +48,15 @@ def names_ids(name: str) -> bool:
 def names_features(name: str) -> bool:
     """Whether a first column of this name lists features, so that samples are in columns."""
     return bool(_FEATURE_ID.fullmatch(words(name)))
+
+
+def describes_features(name: str) -> bool:
+    """Whether this is a column that featureCounts and the like put beside the genes' ids."""
+    return names_features(name) or bool(_FEATURE_FACT.fullmatch(words(name)))
+
+
+def names_times(name: str) -> bool:
+    return bool(re.fullmatch(r"(time ?stamp|(date ?)?time|date)( (s|sec|ms|min|h))?", words(name)))
 
 
 def names_label_variable(name: str) -> bool:

@@ -1,5 +1,7 @@
 """Find which of a model's views each new file holds."""
 
+import re
+
 import numpy as np
 
 from coufc.errors import InputError
@@ -8,11 +10,16 @@ from coufc.read.names import words
 from coufc.read.parts import listing
 
 
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W\d]+", words(name)))
+
+
 def pair_views(new: Dataset, fitted: Dataset) -> Dataset:
     """Give new views the fitted views' names. The result's notes say what was paired.
 
     The evidence, strongest first: the view's name, its features' names, a name such as
-    ``rna_batch2`` for ``rna``, the number of features, and the order of the files.
+    ``rna_batch2`` for ``rna`` or ``train_rna``, having the features or as many, and the order of
+    the files.
     """
 
     def same_name(v: int, w: int) -> bool:
@@ -28,11 +35,21 @@ def pair_views(new: Dataset, fitted: Dataset) -> Dataset:
     def similar_name(v: int, w: int) -> bool:
         return f" {words(fitted.view_names[w])} " in f" {words(new.view_names[v])} "
 
+    def shared_word(v: int, w: int) -> bool:
+        others = [_words(name) for at, name in enumerate(fitted.view_names) if at != w]
+        own = _words(fitted.view_names[w]).difference(*others)
+        return not own.isdisjoint(_words(new.view_names[v])) and has_features(v, w)
+
+    def has_features(v: int, w: int) -> bool:
+        own, wanted = new.feature_names[v], fitted.feature_names[w]
+        return same_width(v, w) if own is None or wanted is None else set(own) >= set(wanted)
+
     def same_place(v: int, w: int) -> bool:
         return v == w and len(new.views) == len(fitted.views)
 
     pairs: dict[int, int] = {}
-    for agree in (same_name, same_features, similar_name, same_width, same_place):
+    tests = same_name, same_features, similar_name, shared_word, has_features, same_width
+    for agree in (*tests, same_place):
         left = [v for v in range(len(new.views)) if v not in pairs]
         free = [w for w in range(len(fitted.views)) if w not in pairs.values()]
         found = [(v, w) for v in left for w in free if agree(v, w)]
@@ -52,12 +69,14 @@ def pair_views(new: Dataset, fitted: Dataset) -> Dataset:
         for v, w in pairs.items()
         if not same_name(v, w)
     ]
-    return Dataset(
+    paired = Dataset(
         [new.views[v] for v in pairs],
         [fitted.view_names[w] for w in pairs.values()],
         new.present[np.array(list(pairs))],
         [new.feature_names[v] for v in pairs],
-        new.sample_ids,
+        new.samples if strangers else new.sample_ids,
         new.labels,
         notes,
     )
+    known = paired.present.any(axis=0)  # others were only in a view that is left out
+    return paired if known.all() else paired.take(np.flatnonzero(known))

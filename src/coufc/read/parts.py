@@ -1,11 +1,13 @@
 """What a reader finds in one file, before the files are matched with each other."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from types import ModuleType
+
+from scipy import sparse
 
 from coufc.errors import InputError
 from coufc.read.dataset import Array, Matrix
@@ -24,6 +26,7 @@ class Options:
     id_column: str | None = None
     header: bool | None = None
     drop: Collection[str] = ()
+    features: Collection[str] = ()
     sample_counts: Collection[int] = ()  # how many samples a file of labels may describe
     transpose: bool | list[str] | None = None
 
@@ -70,6 +73,22 @@ class Part:
         self.matrix, self.ids, self.features = self.matrix.T, self.features, self.ids
         self.possible_ids, self.rows_look_like_features = None, False
 
+    def split_by_kind(self, kinds: Array) -> list["Part"]:
+        """Make a view each of "Gene Expression", "Antibody Capture" and so on."""
+        distinct = dict.fromkeys(kinds.tolist())
+        if len(distinct) == 1 or len(distinct) > len(kinds) / 2 or self.features is None:
+            return [self]
+        matrix = self.matrix.tocsc() if sparse.issparse(self.matrix) else self.matrix
+        return [
+            replace(
+                self,
+                name=kind,
+                matrix=matrix[:, kinds == kind],
+                features=self.features[kinds == kind],
+            )
+            for kind in distinct
+        ]
+
     def remove_column(self, position: int) -> None:
         kept = list(range(self.matrix.shape[1]))
         del kept[position]
@@ -83,12 +102,14 @@ class Contents:
     labels: list[Labels] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     names: set[str] = field(default_factory=set)  # those of the user's names that the file had
+    annotations: list[str] = field(default_factory=list)  # columns that could serve as labels
 
     def extend(self, other: "Contents") -> None:
         self.parts += other.parts
         self.labels += other.labels
         self.notes += other.notes
         self.names |= other.names
+        self.annotations += other.annotations
 
 
 def listing(items: Iterable[object], limit: int = 12) -> str:

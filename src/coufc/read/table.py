@@ -24,7 +24,9 @@ class Table:
         return self.header[column] if self.header else ""
 
     def title(self, column: int) -> str:
-        return f"column '{self.name(column)}'" if self.name(column) else f"column {column + 1}"
+        name = self.name(column)
+        is_clear = name and self.header and self.header.count(name) == 1
+        return f"column '{name}'" if is_clear else f"column {column + 1}"
 
     def is_text(self, column: int) -> bool:
         numbers, text = as_numbers(self.frame[column][:1000], self.decimal)

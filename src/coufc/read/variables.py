@@ -51,6 +51,14 @@ def is_binary(value: Matrix) -> bool:
     return bool(np.isin(value.data if sparse.issparse(value) else value, (-1, 0, 1)).all())
 
 
+def is_one_hot(name: str, value: Matrix) -> bool:
+    """Whether a matrix outside any cell array does no more than put each sample in one group."""
+    if name.endswith("]") or is_bookkeeping(name) or not is_matrix(value) or not is_numeric(value):
+        return False
+    short, long = sorted(value.shape)
+    return short <= long / 2 and value.sum() == long and classes_of(value) is not None
+
+
 def is_bookkeeping(name: str) -> bool:
     return bool(_BOOKKEEPING.fullmatch(words(leaf(name))))
 
