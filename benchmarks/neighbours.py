@@ -125,7 +125,7 @@ def run() -> Iterator[Row]:
         yield from accuracy_cost(name, normalised(dataset), dataset.labels, seeds=20)
     planted = {
         "blobs": blobs,
-        "blobs, noise 1.5": partial(blobs, noise=1.5),
+        "blobs, noise 2.3": partial(blobs, noise=2.3),
         "topics": topics,
         "Zipf text": zipf_text,
         "Zipf text, 40% topical": partial(zipf_text, own=0.4),

@@ -13,7 +13,7 @@ SEARCHES = ("auto", "exact", "approximate")
 
 _ALWAYS_EXACT = 15_000  # rows
 # Measured costs in a sparse search, against reading an entry of the whole inverted index.
-_ROW_COST, _PRUNED_ENTRY_COST = 5, 8
+_ROW_COST, _PRUNED_ENTRY_COST, _RANKING_COST = 5, 4, 300_000
 
 
 def knn_graph(
@@ -74,7 +74,7 @@ def _approximation_pays(points: Matrix) -> bool:
     if n <= _ALWAYS_EXACT or not issparse(points):
         return n > _ALWAYS_EXACT
     whole, pruned = index_reads(points)
-    return whole + _ROW_COST * (n - _ALWAYS_EXACT) > _PRUNED_ENTRY_COST * pruned
+    return whole + _ROW_COST * n > _PRUNED_ENTRY_COST * pruned + _RANKING_COST
 
 
 def view_graphs(
@@ -96,10 +96,11 @@ def view_graphs(
     return graphs
 
 
-def widen(graph: csr_array, rows: Array, n_samples: int) -> csr_array:
-    """The graph of some samples as a graph of all, in which the others have no edges."""
+def widen(graph: csr_array, rows: Array, n_samples: int, columns: Array | None = None) -> csr_array:
+    """The edges from some samples to the same, or to ``columns``, as a graph of all samples."""
     edges, rows = graph.tocoo(), rows.astype(np.int32)
-    return csr_array((edges.data, (rows[edges.row], rows[edges.col])), (n_samples, n_samples))
+    ends = rows if columns is None else columns.astype(np.int32)
+    return csr_array((edges.data, (rows[edges.row], ends[edges.col])), (n_samples, n_samples))
 
 
 def listed_graph(nearest: Array, strengths: Array, n_points: int | None = None) -> csr_array:
