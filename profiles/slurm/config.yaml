@@ -7,13 +7,11 @@ retries: 2 # each asks for twice the memory and run time of the last
 latency-wait: 60 # seconds for a file to appear on a network file system
 slurm-pass-command-as-script: true # one round of shell quoting fewer
 
-# Fits and K-means take seconds, so one Slurm job runs up to ten of them in turn.
+# Fits take seconds, so one Slurm job runs all the betas of an alpha in turn, and their K-means.
+# Do not add group-components: with a checkpoint, Snakemake 9.27 then submits some jobs twice.
 groups:
-  factorise: fits_{dataset} # by data set, so that one that fails holds up no other
-  kmeans: labels_{dataset}
-group-components:
-  fits_{dataset}: 10
-  labels_{dataset}: 10
+  factorise: fits
+  kmeans: fits
 # One slot a batch makes it ask for one member's CPUs and memory, not for their sum.
 resources:
   batch_slots: 1

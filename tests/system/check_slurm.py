@@ -53,10 +53,10 @@ def test_a_sweep_on_slurm_equals_a_local_run_and_asks_for_what_it_needs(tmp_path
     assert cluster.products() == local.products()
     jobs = submitted(printed)
     assert set(jobs) == {
-        *("read", "normalise", "graph", "fits", "labels"),
+        *("read", "normalise", "graph", "fits"),
         *("score", "trace", "model", "draw_report"),
     }
-    assert (len(jobs["fits"]), len(jobs["labels"])) == (1, 1)  # for 4 fits and 2 K-means jobs
+    assert len(jobs["fits"]) == 2  # each has two fit jobs and their K-means
     for name, requests in jobs.items():
         for cpus, megabytes, _, partition in requests:
             assert (cpus, partition) == (2 if name == "graph" else 1, "short"), name
