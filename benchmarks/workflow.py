@@ -41,11 +41,11 @@ def run() -> Iterator[Row]:
         if data := os.environ.get("COUFC_TEST_DATA"):
             config = [f"mirror={Path(data, 'benchmark').resolve()}", "run=[sensit,mfeat,3sources]"]
             options = ["--configfile", ROOT / "config" / "paper.yaml", "--config", *config]
-            paper = seconds(partial(_snakemake, folder / "paper", *options))
+            paper = seconds(partial(run_snakemake, folder / "paper", *options))
             yield ratio("Paper config on three sets / default run", paper, default, at_most=10)
 
 
-def _snakemake(folder, *options, snakefile=ROOT / "Snakefile"):
+def run_snakemake(folder, *options, snakefile=ROOT / "Snakefile"):
     folder.mkdir(exist_ok=True)
     command = [sys.executable, "-m", "snakemake", "-s", snakefile, "--cores", str(CORES), *options]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
@@ -55,8 +55,10 @@ def _dry_run(folder):
     empty = folder / "Snakefile"
     empty.write_text("rule all:\n    input: []\n")
     times = best_times(
-        partial(_snakemake, folder / "dry", "-n", "--configfile", ROOT / "config" / "paper.yaml"),
-        partial(_snakemake, folder / "empty", "-n", snakefile=empty),
+        partial(
+            run_snakemake, folder / "dry", "-n", "--configfile", ROOT / "config" / "paper.yaml"
+        ),
+        partial(run_snakemake, folder / "empty", "-n", snakefile=empty),
     )
     return ratio("Dry run of the paper config / of an empty workflow", *times, at_most=3)
 
@@ -76,7 +78,7 @@ def _workflow_and_loop(folder, changes):
     threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
     command = [sys.executable, "-m", "benchmarks.workflow", file]
     loop = partial(subprocess.run, command, cwd=ROOT, env=os.environ | threads, check=True)
-    return seconds(partial(_snakemake, folder, "--configfile", file)), seconds(loop)
+    return seconds(partial(run_snakemake, folder, "--configfile", file)), seconds(loop)
 
 
 def _plain_loop(config):

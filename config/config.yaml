@@ -23,6 +23,7 @@ normalise: rows
 graph:
   n_neighbors: 5
   weights: binary
+  search: auto
 dtype: float32
 parameters: {} # by method, such as {coufc: {n_specific: 4}}
 convergence:

@@ -75,6 +75,7 @@ $defs:
       properties:
         n_neighbors: *count
         weights: {description: binary or heat, enum: [binary, heat]}
+        search: {description: "auto, exact or approximate", enum: [auto, exact, approximate]}
     dtype: {description: float32 or float64, enum: [float32, float64]}
     parameters:
       <<: *mapping

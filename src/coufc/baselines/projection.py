@@ -41,7 +41,7 @@ class _Projecting(Baseline, GraphEstimator):
 
     def _feature_graph(self, view: Matrix) -> csr_array:
         columns = view.T.tocsr() if issparse(view) else view.T
-        return knn_graph(unit_rows(columns), self.n_neighbors, self.weights)
+        return knn_graph(unit_rows(columns), self.n_neighbors, self.weights, search=self.search)
 
 
 @dataclass(eq=False, kw_only=True)

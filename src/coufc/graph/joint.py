@@ -124,12 +124,15 @@ def joint_graph(data: Dataset, metric: Metric, count: int) -> csr_array:
     return finder.graph(finder.shortlist(SHORTLIST_PER_NEIGHBOUR * count), count)
 
 
-def link(fitted: Dataset, metrics: list[Metric], new: Dataset, count: int) -> csr_array:
-    """Weights (new, fitted), averaged over the metrics, whose rows sum to 1."""
+def link(
+    fitted: Dataset, metrics: list[Metric], new: Dataset, count: int, rows: Array | None = None
+) -> csr_array:
+    """Weights (new, fitted), averaged over the metrics, whose rows sum to 1; or only some rows."""
+    chosen = np.arange(new.n_samples) if rows is None else rows
     finders = [Neighbours(fitted, metric) for metric in metrics]
 
     def link_block(block: slice) -> csr_array:
-        part = new.take(np.arange(block.start, block.stop))
+        part = new.take(chosen[block])
         queries = [finder.place(part) for finder in finders]
         listed = finders[0].shortlist(SHORTLIST_PER_NEIGHBOUR * count, queries[0])
         total = sum(f.strengths(listed, count, q) for f, q in zip(finders, queries, strict=True))
@@ -137,7 +140,7 @@ def link(fitted: Dataset, metrics: list[Metric], new: Dataset, count: int) -> cs
         links.eliminate_zeros()
         return links.copy()  # frees the dropped entries
 
-    return vstack([link_block(b) for b in row_blocks(new.n_samples, 32 * _BLOCK_ROWS)], "csr")
+    return vstack([link_block(b) for b in row_blocks(len(chosen), 32 * _BLOCK_ROWS)], "csr")
 
 
 def _some(points: Points, rows: slice | Array) -> Points:

@@ -34,6 +34,7 @@ class CoUFC(GraphEstimator):
         its value. ``tol=0`` runs exactly ``max_iter``.
     n_neighbors : int
     weights : "binary" or "heat"
+    search : "auto", "exact" or "approximate"
         The graphs; see ``coufc.graph.knn.knn_graph``.
     normalise : str, None, or a list or dict of them
         See ``coufc.normalise.schemes``. None takes the views as they are.
@@ -44,9 +45,9 @@ class CoUFC(GraphEstimator):
     """
 
     n_specific: int | Sequence[int] = 2
-    alpha: float = 100.0
-    beta: float = 1.0
-    max_iter: int = 30
+    alpha: float = 30.0
+    beta: float = 0.01
+    max_iter: int = 20
     tol: float = 1e-5
 
     handles_missing: ClassVar[bool] = True

@@ -115,9 +115,10 @@ class StableCoUFC(Estimator):
         embedding, leak = consensus.diffusion.embedding, consensus.diffusion.leak
         if len(rows) == n:
             return consensus.graph, embedding, leak
-        links = link(landmarks, consensus.metrics, data, NEIGHBOURS)
-        embedding = unit_rows(links @ embedding)
-        links = csr_array((links.data, rows.astype(np.int32)[links.indices], links.indptr), (n, n))
+        others = np.setdiff1d(np.arange(n), rows, assume_unique=True)
+        links = link(landmarks, consensus.metrics, data, NEIGHBOURS, others)
+        extended = np.empty((n, embedding.shape[1]), embedding.dtype)
+        extended[rows], extended[others] = embedding, unit_rows(links @ embedding)
         links.data /= 2
-        links.data[links.indptr[rows]] = 0  # a landmark's one link is to itself
-        return links + links.T + widen(consensus.graph, rows, n), embedding, leak
+        links = widen(links, others, n, rows)
+        return links + links.T + widen(consensus.graph, rows, n), extended, leak
