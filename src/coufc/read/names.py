@@ -1,6 +1,7 @@
 """What the usual names of columns and variables mean."""
 
 import re
+from functools import lru_cache
 
 _SAMPLE = r"sample|obs|barcode|specimen|subject|patient|participant|individual|case|cell|record"
 _FEATURE = r"gene|feature|probe|protein|transcript|peptide|metabolite|otu|asv|taxon|peak|variable"
@@ -26,6 +27,7 @@ _CLASS_COLUMN = re.compile(
 )
 
 
+@lru_cache(2**16)  # each name of a wide table is asked about many times
 def words(name: str) -> str:
     """Reduce `Sample_ID`, `sampleID` and `sample.id` to `sample id`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
