@@ -139,6 +139,7 @@ properties:
         id_column: *text
         header: {description: true or false, type: boolean}
         drop: {description: a list of column names, type: array, items: *text}
+        features: {description: a list of column names, type: array, items: *text}
         transpose:
           description: true, false or a list of view names
           type: [boolean, array]

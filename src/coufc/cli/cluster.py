@@ -10,6 +10,7 @@ from typing import Any
 
 from coufc.cli import options
 from coufc.cli.progress import progress
+from coufc.errors import InputError
 from coufc.methods import METHODS, build
 from coufc.normalise.schemes import SCHEMES
 
@@ -60,6 +61,11 @@ def run(args: argparse.Namespace) -> None:
     dataset = options.read_files(args)
     with progress("Fitting", getattr(model, "max_iter", None)) as on_sweep:
         model.fit(dataset, on_sweep=on_sweep)
+    if model.stop_reason_ == "collapsed":
+        raise InputError(
+            "The fit collapsed, so there are no clusters to write. Check that the samples differ "
+            "from one another, and lower beta if you set it."
+        )
     with progress("Writing"):
         from coufc.report.page import runners_up
         from coufc.report.results import describe_scores, write_results

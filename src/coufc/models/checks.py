@@ -26,7 +26,7 @@ def check_samples(dataset: Dataset, n_clusters: Any, handles_missing: bool, meth
         raise InputError(
             f"Sample '{dataset.samples[row]}' lacks the view '{dataset.view_names[v]}', and "
             f"{method} needs every view of every sample. Use StableCoUFC or CoUFC, or keep only "
-            "the complete samples."
+            "the complete samples (--complete, or `complete: true` in the config)."
         )
 
 

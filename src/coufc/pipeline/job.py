@@ -1,5 +1,6 @@
 """What surrounds every job: its log, its seals, and a plain message in place of a traceback."""
 
+import gc
 import logging
 import os
 import sys
@@ -17,6 +18,7 @@ STOPPED = "Stopped: "  # in a log, what follows is the message for the user
 
 @contextmanager
 def logged(snakemake: Any) -> Iterator[None]:
+    gc.freeze()  # scanning the imported modules for garbage is a tenth of a short job
     logging.raiseExceptions = False  # a full disk is reported once, below
     try:
         logging.basicConfig(
@@ -32,6 +34,7 @@ def logged(snakemake: Any) -> Iterator[None]:
         yield
         for output in outputs:
             seal(output)
+        gc.freeze()  # and the same at exit
     except InputError as error:
         _stop(str(error))
     except MemoryError:

@@ -9,7 +9,7 @@ from coufc.pipeline.paths import parse_seeds
 
 BASE_MEMORY_MB = 1000  # the job, a first compilation, and the two Snakemakes that Slurm starts
 BASE_MINUTES = 10
-MB_PER_THREAD = 50
+MB_PER_THREAD = 5
 MOST_THREADS = 8
 
 Request = Callable[..., int]

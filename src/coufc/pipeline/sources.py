@@ -7,7 +7,16 @@ from typing import Any
 from coufc.errors import InputError
 from coufc.pipeline import paths
 
-READER_OPTIONS = ("select", "layer", "complete", "id_column", "header", "drop", "transpose")
+READER_OPTIONS = (
+    "select",
+    "layer",
+    "complete",
+    "id_column",
+    "header",
+    "drop",
+    "features",
+    "transpose",
+)
 
 
 @dataclass
