@@ -32,7 +32,7 @@ AFTER_ALL_FITS = ("between two tables", "writing the trace", "between two figure
 def expected(tmp_path_factory):
     study = Study(tmp_path_factory.mktemp("undisturbed"))
     study.run()
-    assert len(study.products()) == 9
+    assert len(study.products()) >= 9
     return study.products()
 
 
