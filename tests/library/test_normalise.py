@@ -27,7 +27,7 @@ def balanced(view):
 
 def test_each_scheme_follows_its_formula():
     spanned = (SIGNED - SIGNED.min(axis=0)) / np.ptp(SIGNED, axis=0)
-    rarity = np.sqrt(np.log(41 / (1 + (COUNTS > 0).sum(axis=0))) + 1)
+    rarity = (np.log(41 / (1 + (COUNTS > 0).sum(axis=0))) + 1) ** 0.25
     cases = {
         "range": (SIGNED, spanned),
         "sqrt-range": (SIGNED, balanced(np.sqrt(spanned))),

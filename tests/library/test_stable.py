@@ -18,7 +18,7 @@ def test_the_objective_is_the_stated_one_and_never_rises(alpha, beta, missing):
     present = rng.random((2, 80)) > 0.3 * missing
     views = [rng.random((80, d)) * mask[:, None] for d, mask in zip((9, 14), present, strict=True)]
     graph = knn_graph(views[0], 4) / 6
-    start = start_from_clusters(views, np.arange(80) % 3, 3, [2, 1], 0)
+    start = start_from_clusters(views, [np.arange(80) % m for m in (3, 2, 1)], 3, [2, 1], 0)
 
     fit = solve_stable(
         views, graph, start, Penalties(alpha, beta, 0.7), max_iter=150, tol=0, present=present
@@ -52,11 +52,11 @@ def test_confidence_is_lower_where_the_cluster_is_wrong(mfeat, digit_model):
     assert accuracy(mfeat[1][sure], digit_model.labels_[sure]) > 0.99
 
 
-def test_a_view_of_noise_gets_little_weight(mfeat, digit_model):
+def test_a_view_of_noise_gets_no_weight(mfeat, digit_model):
     views, digits = mfeat
     noise = np.random.default_rng(0).random((2000, 100))
     model = StableCoUFC(10, random_state=0).fit({**views, "noise": noise})
-    assert model.view_weights_[-1] < model.view_weights_[:-1].min() / 5
+    assert model.view_weights_[-1] == 0
     assert model.variance_[-1, 0] < 0.02
     assert accuracy(digits, model.labels_) >= accuracy(digits, digit_model.labels_) - 0.01
 

@@ -45,13 +45,21 @@ def find_consensus(data: Dataset, n_clusters: int, n_neighbors: int | None, seed
     """Average two graphs: one of the views as they are, one focused on what the first reveals."""
     count = n_neighbors or default_neighbours(data.n_samples, n_clusters)
     first = choose_metric(data, n_clusters, seed)
-    finder = Neighbours(data, first)
-    listed = finder.shortlist(SHORTLIST_PER_NEIGHBOUR * count)
-    graph = finder.graph(listed, count)
-    draft = diffuse(graph, n_clusters, seed)
-    second = focused_metric(data, draft.embedding)
+    while True:
+        finder = Neighbours(data, first)
+        listed = finder.shortlist(SHORTLIST_PER_NEIGHBOUR * count)
+        graph = finder.graph(listed, count)
+        draft = diffuse(graph, n_clusters, seed)
+        second = focused_metric(data, draft.embedding)
+        # A view of noise has spoilt the shortlist, so start again without it.
+        useful = first.weights * (second.weights > 0)
+        if not useful.any() or np.array_equal(useful, first.weights):
+            break
+        first.weights = useful
+    if not second.weights.any():
+        second.weights = first.weights / data.n_samples
     # Many neighbours average out noise, but blur clusters that are already clean.
-    noise = 1 - np.mean(second.weights**2)
+    noise = 1 - np.average(second.weights**2, weights=first.weights)
     enough = max(_FEW_NEIGHBOURS, round(count * noise**2))
     if n_neighbors is None and enough < count:
         count, listed = enough, np.ascontiguousarray(listed[:, : SHORTLIST_PER_NEIGHBOUR * enough])

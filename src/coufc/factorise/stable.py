@@ -26,16 +26,23 @@ class Penalties:
 
 
 def start_from_clusters(
-    views: Sequence[Matrix], labels: Array, n_shared: int, n_specific: Sequence[int], seed: int
+    views: Sequence[Matrix],
+    groups: Sequence[Array],
+    n_shared: int,
+    n_specific: Sequence[int],
+    seed: int,
 ) -> Factors:
-    """Shared factors near the clusters' indicators; the solver fits the bases to them."""
+    """Factors near the indicators of ``groups``: the shared clusters, then each view's own.
+
+    The bases are left at zero, for the solver to fit.
+    """
     start = random_factors(views, n_shared, n_specific, np.random.default_rng(seed))
-    start.shared *= _START_NOISE
-    start.shared[np.arange(len(labels)), labels] += 1
+    for factor, labels in zip([start.shared, *start.specific], groups, strict=True):
+        factor *= _START_NOISE
+        if factor.size:
+            factor[np.arange(len(labels)), labels] += 1
     for bases in start.shared_bases + start.specific_bases:
         bases[:] = 0
-    for specific in start.specific:
-        specific **= 4  # mostly small, so that the columns start far from parallel
     return start
 
 

@@ -7,11 +7,14 @@ from coufc.graph.joint import Metric
 from coufc.matrices import column_squares, column_sums, reciprocal
 from coufc.read.dataset import Array, Dataset
 
+_BEATS_CHANCE = 1.25  # noise does a little better than chance, as it helped to make the embedding
+
 
 def focused_metric(data: Dataset, embedding: Array) -> Metric:
     """Weigh features and views by how well a regression on the embedding predicts them.
 
     A weight is the square root of the share of variance explained; for a view, beyond chance.
+    A view that does not clearly beat chance gets none.
     """
     lenses: list[Array | None] = []
     weights = []
@@ -23,7 +26,8 @@ def focused_metric(data: Dataset, embedding: Array) -> Metric:
         varies = total > 1e-6 * column_squares(view)
         lenses.append(np.sqrt(explained * reciprocal(total * varies)).astype(np.float32))
         share = explained[varies].sum() / total[varies].sum() if varies.any() else 0
-        weights.append(np.sqrt(max(share - basis.shape[1] / n, 1e-3)))
+        chance = basis.shape[1] / n
+        weights.append(np.sqrt(share - chance) if share > _BEATS_CHANCE * chance else 0.0)
     return Metric(lenses, np.array(weights))
 
 

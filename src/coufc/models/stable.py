@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from coufc.cluster.blend import blend, support
 from coufc.cluster.consensus import find_consensus
 from coufc.cluster.kmeans import kmeans
+from coufc.cluster.own_groups import own_groups
 from coufc.errors import InputError
 from coufc.factorise.solution import Solution
 from coufc.factorise.stable import Penalties, solve_stable, start_from_clusters
@@ -80,10 +81,12 @@ class StableCoUFC(Estimator):
         data, k, seed = task.data, task.n_clusters, task.seed
         counts = specific_counts(self.n_specific, len(data.views))
         graph, embedding, leak = self._graph(data, k, seed)
+        labels = kmeans(embedding, k, seed)
+        own = own_groups(data, labels, counts, seed)
         solution = solve_stable(
             data.views,
             graph,
-            start_from_clusters(data.views, kmeans(embedding, k, seed), k, counts, seed),
+            start_from_clusters(data.views, [labels, *own], k, counts, seed),
             Penalties(self.alpha, self.beta, self.specific_cost),
             max_iter=self.max_iter,
             tol=self.tol,

@@ -138,7 +138,8 @@ def _learn(dataset: Dataset, v: int, scheme: str) -> Scaling:
         refuse_values(dataset, v, lambda values: values < 0, "negative", remedy)
     offset, factor = np.minimum(low, 0), np.ones(d)
     if scheme == "counts":
-        factor = np.sqrt(np.log((1 + n) / (1 + nonzero)) + 1)
+        # A root of the usual inverse document frequency, which favours one-off words too much.
+        factor = (np.log((1 + n) / (1 + nonzero)) + 1) ** 0.25
     elif scheme in ("range", "sqrt-range"):
         offset, factor = low, reciprocal(high - low)
     return Scaling(scheme, mostly_zero and not signed, mean, offset, factor, int(empty.sum()))
