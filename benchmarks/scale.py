@@ -14,7 +14,7 @@ from benchmarks.inputs import ROOT, blobs, topics
 from coufc.cluster.scores import accuracy
 from coufc.methods import METHODS, build
 
-SIZES = (10_000, 30_000, 100_000, 300_000, 1_000_000)
+SIZES = (10_000, 30_000, 100_000, 1_000_000)
 
 
 class Cost(NamedTuple):
@@ -29,7 +29,7 @@ class Cost(NamedTuple):
 def run() -> Iterator[Row]:
     curves = {method: [measure(method, n) for n in SIZES] for method in ("stable", "coufc")}
     limit = 5 * 0.768 + 2
-    for method, (_, _, tenth, _, million) in curves.items():
+    for method, (*_, tenth, million) in curves.items():
         title, stable = METHODS[method].title, method == "stable"
         what = f"{title}, 1,000,000 x 192"
         yield Row(what, million.seconds, "s", at_most=300 if stable else None, detail=str(million))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from coufc.factorise.blocks import Block, add_up, cut
 from coufc.factorise.coordinates import descend_columns
 from coufc.factorise.solution import Factors, OnSweep, Solution, descend
 from coufc.factorise.steps import fit_value
@@ -63,13 +64,18 @@ def _sweeps(view: Matrix, codes: Array, bases: Array) -> Iterator[tuple[float, A
     """
     data_norm = float(row_squares(view).sum())
     loss, momentum, most = np.inf, 0.5, 1.0
-    ahead = bases
+    ahead, blocks = bases, cut(view)
 
     def attempt(ahead: Array, push: float) -> tuple[float, Array, Array]:
-        new_codes, new_bases = codes.copy(), ahead.copy()
-        descend_columns(new_codes, view @ ahead, ahead.T @ ahead, passes=_PASSES)
-        new_codes = np.maximum(new_codes + push * (new_codes - codes), 0)
-        cross, gram = view.T @ new_codes, new_codes.T @ new_codes
+        new_codes, new_bases, coupling = codes.copy(), ahead.copy(), ahead.T @ ahead
+
+        def update(block: Block) -> tuple[Array, Array]:
+            rows = new_codes[block.rows]
+            descend_columns(rows, block.matrix @ ahead, coupling, passes=_PASSES)
+            np.maximum(rows + push * (rows - codes[block.rows]), 0, out=rows)
+            return block.transposed @ rows, rows.T @ rows
+
+        cross, gram = add_up(update, blocks)
         descend_columns(new_bases, cross, gram, passes=_PASSES)
         return fit_value(data_norm, cross, new_bases, gram), new_codes, new_bases
 

@@ -4,7 +4,7 @@ import ast
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from coufc.download.checksums import checksum
@@ -56,7 +56,7 @@ def module_file(name: str) -> Path | None:
     return next((p for p in (stem.with_suffix(".py"), stem / "__init__.py") if p.is_file()), None)
 
 
-@cache
+@lru_cache(maxsize=8)  # keeping every tree would slow each garbage collection after it
 def syntax_tree(path: Path) -> ast.Module:
     return ast.parse(path.read_bytes(), path)
 
