@@ -1,4 +1,4 @@
-"""Compiled kernels, and threads whose number never changes a result.
+"""Threads whose number never changes a result.
 
 Work is cut into pieces that depend on the data alone. Each piece runs with one BLAS thread,
 and the pieces are combined in order.
@@ -12,16 +12,10 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
-import numba
 from threadpoolctl import ThreadpoolController
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
-
-# Sums may be reordered so that they vectorise; NaN and infinity keep their meaning.
-kernel: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.njit(
-    cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy"
-)
 
 _spread: ContextVar[Callable[..., Any] | None] = ContextVar("spread", default=None)
 

@@ -1,8 +1,7 @@
 """Find the number of clusters, once for all the fits of a data set."""
 
-from coufc.cluster.count import choose_n_clusters
-
 from coufc import store
+from coufc.cluster.count import choose_n_clusters
 from coufc.pipeline.job import logged
 from coufc.pipeline.recipe import count_classes, read_data
 

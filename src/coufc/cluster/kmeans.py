@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coufc.parallel import kernel, map_pieces, own_threads, row_blocks
+from coufc.compiled import kernel
+from coufc.parallel import map_pieces, own_threads, row_blocks
 from coufc.read.dataset import Array
 
 _TILE = 256  # points handled together, so that the loops over them vectorise

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from coufc.compiled import kernel
 from coufc.factorise.steps import GraphTerm
-from coufc.parallel import kernel
 from coufc.read.dataset import Array
 
 _LEAST = 1e-30

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
+from coufc.compiled import kernel
 from coufc.factorise.solution import Factors, OnSweep, Solution, descend
 from coufc.factorise.state import State
 from coufc.factorise.steps import GraphTerm, multiply, row_norms, sparsity_gradient
-from coufc.parallel import kernel
 from coufc.read.dataset import Array, Matrix
 
 

@@ -10,10 +10,11 @@ from itertools import accumulate
 import numpy as np
 from scipy.sparse import issparse
 
+from coufc.compiled import kernel
 from coufc.factorise.solution import Factors, Solution, flag_collapse
 from coufc.factorise.steps import fit_value
 from coufc.matrices import row_squares
-from coufc.parallel import kernel, map_pieces, row_blocks
+from coufc.parallel import map_pieces, row_blocks
 from coufc.read.dataset import Array, Matrix
 
 # Called with a block's rows, its X U summed over views, and its X_v B_v side by side.

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from coufc.compiled import kernel
 from coufc.graph.edges import edge_or_blank
-from coufc.parallel import kernel, map_pieces, row_blocks
+from coufc.parallel import map_pieces, row_blocks
 from coufc.read.dataset import Array
 
 _LEAST_DENOMINATOR = 1e-30

@@ -4,8 +4,9 @@ import colorsys
 
 import numpy as np
 
+from coufc.compiled import kernel
 from coufc.graph.exact import exact_neighbours
-from coufc.parallel import kernel, own_threads
+from coufc.parallel import own_threads
 from coufc.read.dataset import Array
 
 MOST_POINTS = 3000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coufc.parallel import kernel
+from coufc.compiled import kernel
 from coufc.read.dataset import Array
 
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from coufc.compiled import kernel
 from coufc.graph.approximate import Shortlists
 from coufc.graph.space import Points, listed_distances, place
 from coufc.matrices import column_sums, reciprocal, row_squares
-from coufc.parallel import kernel, map_pieces, own_threads, row_blocks
+from coufc.parallel import map_pieces, own_threads, row_blocks
 from coufc.read.dataset import Array
 
 _DEPTH = 256  # the rows that the index keeps for a feature

@@ -1,13 +1,12 @@
 """Walk a row's edges four at a time.
 
 A loop over a factor's few columns costs more to enter than to run, so kernels handle four
-edges in each, and pad the last four with edges of no weight. numba compiles this into its callers:
-after editing it, delete their `__pycache__`.
+edges in each, and pad the last four with edges of no weight.
 """
 
 import numpy as np
 
-from coufc.parallel import kernel
+from coufc.compiled import kernel
 from coufc.read.dataset import Array
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.sparse import issparse
 
+from coufc.compiled import kernel
 from coufc.matrices import row_squares
-from coufc.parallel import kernel, map_pieces, row_blocks
+from coufc.parallel import map_pieces, row_blocks
 from coufc.read.dataset import Array, Matrix
 
 _BLOCK_CELLS = 2**19

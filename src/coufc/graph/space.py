@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import issparse
 
+from coufc.compiled import kernel
 from coufc.matrices import column_sums, reciprocal, row_squares, unit_rows
-from coufc.parallel import kernel
 from coufc.read.dataset import Array, Matrix
 
 
