@@ -262,7 +262,10 @@ def test_a_cell_ranger_folder_is_a_view_for_each_kind_of_feature(tmp_path):
     assert (dataset.sample_ids.tolist(), dataset.features(1)[0]) == (IDS, "G4")
 
 
-def test_a_name_list_of_the_wrong_length_is_refused(tmp_path):
+@pytest.mark.parametrize("depth", [0, 40])
+def test_a_name_list_of_the_wrong_length_is_refused(tmp_path, depth):
+    tmp_path = tmp_path.joinpath(*["a folder"] * depth)
+    tmp_path.mkdir(parents=True, exist_ok=True)
     io.mmwrite(tmp_path / "a.mtx", sparse.coo_array(A))
     (tmp_path / "a.docs").write_text("\n".join(IDS[1:]))
 

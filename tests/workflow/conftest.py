@@ -85,7 +85,7 @@ def write_toy_data(folder):
 def private_source(tmp_path_factory):
     """A copy of the package, which a test may edit if it puts it right again."""
     folder = tmp_path_factory.mktemp("source")
-    # The compiled kernels come along, and stay valid because the files keep their dates.
+    # The compiled kernels come along.
     shutil.copytree(Path(coufc.__file__).parent, folder / "coufc")
     return folder
 

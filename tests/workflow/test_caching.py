@@ -23,8 +23,9 @@ def test_a_changed_setting_reruns_only_what_depends_on_it(project):
         [project / "entrée/a {1}.csv", project / "entrée/b.csv"], labels=project / "entrée/y.csv"
     )
     for run in project.table("toy/scores.tsv").itertuples():
-        point = {"alpha": run.alpha, "beta": run.beta} if run.method == "coufc" else {}
-        model = build(run.method, n_clusters=3, random_state=run.seed, **point)
+        point = {"alpha": run.alpha, "beta": run.beta, "max_iter": 30}
+        settings = point if run.method == "coufc" else {}
+        model = build(run.method, n_clusters=3, random_state=run.seed, **settings)
         expected = score(dataset.labels, model.fit_predict(dataset))
         assert [run.nmi, run.purity, run.acc] == pytest.approx(list(expected.values()), abs=1e-6)
         assert run.objective == pytest.approx(model.objective_[-1], rel=1e-9)

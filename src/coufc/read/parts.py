@@ -114,8 +114,13 @@ class Contents:
 
 def listing(items: Iterable[object], limit: int = 12) -> str:
     """Join the first few items for a message."""
-    first = [str(item)[:80] for item in islice(items, limit + 1)]
+    first = [_abridged(str(item)) for item in islice(items, limit + 1)]
     return ", ".join(first[:limit]) + (" and more" if len(first) > limit else "")
+
+
+def _abridged(text: str) -> str:
+    """Cut from the middle, since an item may be a path, whose end matters most."""
+    return text if len(text) <= 240 else f"{text[:80]}...{text[-157:]}"
 
 
 def import_extra(module: str, extra: str, path: Path) -> ModuleType:
