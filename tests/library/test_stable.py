@@ -6,6 +6,7 @@ from benchmarks.inputs import blobs, drop_views, rival_groups, topics
 from coufc import StableCoUFC
 from coufc.cluster.kmeans import kmeans
 from coufc.cluster.scores import accuracy
+from coufc.errors import InputError
 from coufc.factorise.stable import Penalties, solve_stable, start_from_clusters
 from coufc.graph.knn import knn_graph
 
@@ -116,6 +117,18 @@ def test_clusters_along_one_line_are_told_apart():
 def test_the_number_of_planted_clusters_is_found(k):
     model = StableCoUFC("auto", random_state=0).fit(blobs(600, k, noise=1.5)[0])
     assert model.n_clusters_ == k == max(model.k_evidence_, key=model.k_evidence_.get)
+
+
+def test_one_distant_cluster_does_not_hide_the_others_from_the_count():
+    views, truth = blobs(600, 6, noise=2.6)
+    for view in views:
+        view[truth == 0] += 3
+    assert StableCoUFC("auto", random_state=0).fit(views).n_clusters_ == 6
+
+
+def test_two_samples_are_too_few_to_count_clusters():
+    with pytest.raises(InputError, match="3 samples or more"):
+        StableCoUFC("auto").fit([np.eye(2)])
 
 
 def test_row_sparsity_drops_the_features_of_noise():
