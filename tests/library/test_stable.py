@@ -127,7 +127,7 @@ def test_one_distant_cluster_does_not_hide_the_others_from_the_count():
 
 
 def test_two_samples_are_too_few_to_count_clusters():
-    with pytest.raises(InputError, match="3 samples or more"):
+    with pytest.raises(InputError, match="at least 3 samples"):
         StableCoUFC("auto").fit([np.eye(2)])
 
 

@@ -6,7 +6,6 @@ from scipy.sparse import csr_array
 from coufc.cluster.agreement import modularity
 from coufc.cluster.consensus import choose_metric
 from coufc.cluster.kmeans import kmeans
-from coufc.errors import InputError
 from coufc.graph.joint import Metric, joint_graph
 from coufc.graph.spectrum import leading_eigenvectors
 from coufc.matrices import unit_rows
@@ -30,8 +29,6 @@ def choose_n_clusters(dataset: Dataset, seed: int = 0) -> tuple[int, dict[int, f
     apart and one more is not. The first cuts of any graph are its cheapest, so the score of a
     small ``k`` is scaled by the share of the best modularity that it reaches.
     """
-    if dataset.n_samples < 3:
-        raise InputError("Choosing the number of clusters needs 3 samples or more. Give a number.")
     with own_threads():
         sample = dataset.sample(_MOST_SAMPLES, seed).without_empty_views()
         data = normalise_dataset(sample, "auto")[0]
