@@ -1,4 +1,5 @@
 import atexit
+import gc
 import logging
 import re
 import shlex
@@ -16,6 +17,9 @@ ENVIRONMENT = "../../envs/coufc.yaml"
 STARTED = time.time()
 
 logging.raiseExceptions = False  # on a full disk, no traceback for each line of the log
+# Planning makes many objects and little garbage, so look for it less often.
+gc.freeze()
+gc.set_threshold(100_000)
 
 # Snakemake starts scripts through a shell without quoting this path, which may hold spaces.
 sys.executable = shlex.quote(ending.PYTHON)
