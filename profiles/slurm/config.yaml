@@ -12,6 +12,8 @@ slurm-pass-command-as-script: true # one round of shell quoting fewer
 groups:
   factorise: fits
   kmeans: fits
+set-threads:
+  kmeans: 1 # a batch would hold any further CPUs idle during its fits
 # One slot a batch makes it ask for one member's CPUs and memory, not for their sum.
 resources:
   batch_slots: 1

@@ -79,7 +79,7 @@ def test_results_are_the_same_bytes_however_the_work_is_cut_and_when_redrawn(mak
     one.config["methods"] = other.config["methods"] = ["coufc"]
     other.config["seeds_per_job"] = 2
     one.run("--cores", "1")
-    other.run("--cores", "3")
+    other.run("--cores", "3", "--set-threads", "kmeans=2")
     assert one.products() == other.products()
 
     (other / "results/toy/figures/grid.pdf").unlink()

@@ -142,7 +142,8 @@ def test_resources_follow_the_input_and_double_on_retry(tmp_path):
     for request in (resources.memory(10, per_seed=2), resources.minutes(0, per_seed=0.05)):
         assert request(job, [large], 1) > 10 * request(job, [small], 1)
         assert request(job, [large], 3) == 4 * request(job, [large], 1)
-    assert resources.threads_by_size(job, [small]) == 1 < resources.threads_by_size(job, [large])
+    for threads in (resources.threads_by_size, resources.threads_by_embeddings):
+        assert threads(job, [small]) == 1 < threads(job, [large])
 
 
 def test_a_stage_depends_on_modules_that_it_imports_late_or_by_name_and_on_no_later_stage():

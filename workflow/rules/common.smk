@@ -10,7 +10,12 @@ from pathlib import Path
 from coufc.errors import InputError
 from coufc.pipeline import ending, paths
 from coufc.pipeline.plan import Plan
-from coufc.pipeline.resources import memory, minutes, threads_by_size
+from coufc.pipeline.resources import (
+    memory,
+    minutes,
+    threads_by_embeddings,
+    threads_by_size,
+)
 from coufc.pipeline.seals import check_seals
 
 ENVIRONMENT = "../../envs/coufc.yaml"

@@ -6,6 +6,7 @@ rule factorise:
         paths.FIT,
     log:
         "logs/{dataset}/factorise/{method}/{point}/seeds-{seeds}.log",
+    priority: 1  # a K-means job of many threads would hold cores idle while it waits for the rest
     conda:
         ENVIRONMENT
     threads: 1

@@ -8,7 +8,7 @@ rule kmeans:
         "logs/{dataset}/kmeans/{method}/{point}/seeds-{seeds}.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: threads_by_embeddings
     resources:
         mem_mb=memory(3),
         runtime=minutes(0.02),

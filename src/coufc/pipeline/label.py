@@ -6,6 +6,7 @@ import numpy as np
 
 from coufc import store
 from coufc.cluster.kmeans import kmeans
+from coufc.parallel import map_pieces
 
 
 def label_fits(output: str, fit_files: Iterable[str]) -> None:
@@ -15,10 +16,9 @@ def label_fits(output: str, fit_files: Iterable[str]) -> None:
         fits = store.read(file, "runs", ["runs", "embeddings"])
         runs = fits["runs"]
         tables.append(runs)
-        for points, k, seed in zip(
-            fits["embeddings"], runs["n_clusters"], runs["seed"], strict=True
-        ):
-            labels.append(kmeans(points, int(k), int(seed)))
+        settings = runs["n_clusters"].tolist(), runs["seed"].tolist()
+        jobs = list(zip(fits["embeddings"], *settings, strict=True))
+        labels += map_pieces(lambda job: kmeans(*job), jobs)
     runs = {column: np.concatenate([table[column] for table in tables]) for column in tables[0]}
     content = {"runs": runs, "labels": np.array(labels, np.int32)}
     store.write(output, "runs", content, {"fits": list(fit_files)})

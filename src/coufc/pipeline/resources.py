@@ -10,6 +10,7 @@ from coufc.pipeline.paths import parse_seeds
 BASE_MEMORY_MB = 1000  # the job, a first compilation, and the two Snakemakes that Slurm starts
 BASE_MINUTES = 10
 MB_PER_THREAD = 5
+EMBEDDING_MB_PER_THREAD = 50
 MOST_THREADS = 8
 
 Request = Callable[..., int]
@@ -27,7 +28,16 @@ def minutes(per_mb: float, per_seed: float = 0) -> Request:
 
 def threads_by_size(wildcards: Any, input: Iterable[str]) -> int:
     """For jobs that stand alone. Sweeps keep the cores busy with one thread a job."""
-    return min(MOST_THREADS, 1 + int(_megabytes(input) / MB_PER_THREAD))
+    return _threads(_megabytes(input) / MB_PER_THREAD)
+
+
+def threads_by_embeddings(wildcards: Any, input: Iterable[str]) -> int:
+    """K-means jobs are few, so the last of them, if long, would leave the other cores idle."""
+    return _threads(_megabytes(input) / EMBEDDING_MB_PER_THREAD)
+
+
+def _threads(further: float) -> int:
+    return min(MOST_THREADS, 1 + int(further))
 
 
 def _request(base: int, per_mb: float, per_seed: float) -> Request:
