@@ -18,8 +18,13 @@ class Block(NamedTuple):
     transposed: Matrix  # kept, because SciPy takes longer to make it than to multiply a small one
 
 
+def sample_spans(views: Sequence[Matrix]) -> list[slice]:
+    most = _SPARSE_ROWS if any(map(issparse, views)) else _DENSE_ROWS
+    return row_blocks(views[0].shape[0], most)
+
+
 def cut(view: Matrix) -> list[Block]:
-    spans = row_blocks(view.shape[0], _SPARSE_ROWS if issparse(view) else _DENSE_ROWS)
+    spans = sample_spans([view])
     parts = [view[rows] for rows in spans]
     return [Block(rows, part, part.T) for rows, part in zip(spans, parts, strict=True)]
 

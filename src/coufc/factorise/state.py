@@ -8,20 +8,17 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 import numpy as np
-from scipy.sparse import issparse
 
 from coufc.compiled import kernel
+from coufc.factorise.blocks import sample_spans
 from coufc.factorise.solution import Factors, Solution, flag_collapse
 from coufc.factorise.steps import fit_value
 from coufc.matrices import row_squares
-from coufc.parallel import map_pieces, row_blocks
+from coufc.parallel import map_pieces
 from coufc.read.dataset import Array, Matrix
 
 # Called with a block's rows, its X U summed over views, and its X_v B_v side by side.
 RowUpdate = Callable[[slice, Array, Array], None]
-
-_DENSE_BLOCK_ROWS = 2048
-_SPARSE_BLOCK_ROWS = 8192
 
 
 class State:
@@ -60,9 +57,7 @@ class State:
                 self.specific[~mask, self.own[v]] = 0
 
         self.data_norms = [float(row_squares(view).sum()) for view in views]
-        # Each block returns a d x k product, so wide views take longer blocks.
-        most = _SPARSE_BLOCK_ROWS if any(map(issparse, views)) else _DENSE_BLOCK_ROWS
-        self._blocks = [(rows, [view[rows] for view in views]) for rows in row_blocks(n, most)]
+        self._blocks = [(rows, [view[rows] for view in views]) for rows in sample_spans(views)]
         self.cross: list[Array] = []
         self.grams: list[Array] = []
         self._join_bases()
