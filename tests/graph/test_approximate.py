@@ -161,3 +161,12 @@ def test_faiss_is_loaded_only_for_an_approximate_search():
         "sys.exit('faiss' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_crowded_cell_keeps_the_rows_that_are_near_to_most_others():
+    # In many dimensions the shortest rows are everyone's neighbours. Here they come last.
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(600, 2000)) * np.sort(rng.lognormal(0, 0.7, 600))[::-1, None]
+
+    exact = find_neighbours(points, 5, search="exact")[0]
+    assert recall(approximate(points)[0], exact) > 0.95

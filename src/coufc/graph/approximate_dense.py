@@ -80,8 +80,20 @@ def _visits(points: Array, eligible: Array, seed: int) -> list[tuple[Array, Arra
         )
     )
     most = _CROWDED * len(rows) // n_cells
-    cells = zip(_holders(near, n_cells), _holders(near[rows, :1], n_cells), strict=True)
-    return [job for visitors, own in cells for job in _jobs(visitors, rows[own[:most]])]
+    members = (
+        _central(points, rows[own], centre, most)
+        for own, centre in zip(_holders(near[rows, :1], n_cells), centres, strict=True)
+    )
+    cells = zip(_holders(near, n_cells), members, strict=True)
+    return [job for cell in cells for job in _jobs(*cell)]
+
+
+def _central(points: Array, members: Array, centre: Array, most: int) -> Array:
+    """Of too many members, those nearest the centre, since they are near to most others."""
+    if len(members) <= most:
+        return members
+    gaps = np.linalg.norm(points[members] - centre, axis=1)
+    return members[np.sort(np.argsort(gaps, kind="stable")[:most])]
 
 
 def _centres(points: Array, rows: Array, n_cells: int, seed: int) -> Array:
