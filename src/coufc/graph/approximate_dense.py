@@ -10,6 +10,7 @@ import numpy as np
 
 from coufc.graph.approximate import Shortlists
 from coufc.graph.knn import listed_graph
+from coufc.matrices import row_squares
 from coufc.parallel import map_pieces, own_threads, row_blocks
 from coufc.read.dataset import Array
 
@@ -92,7 +93,7 @@ def _central(points: Array, members: Array, centre: Array, most: int) -> Array:
     """Of too many members, those nearest the centre, since they are near to most others."""
     if len(members) <= most:
         return members
-    gaps = np.linalg.norm(points[members] - centre, axis=1)
+    gaps = row_squares(points[members] - centre)
     return members[np.sort(np.argsort(gaps, kind="stable")[:most])]
 
 
