@@ -11,7 +11,7 @@ test: .venv/.installed-test
 	$(IN_VENV) pytest -n auto
 
 lint: .venv/.installed-test .venv/.installed-lint
-	$(IN_VENV) ruff check . && ruff format --check . && mypy
+	$(IN_VENV) ruff check . && ruff format --check . && mypy && lint-imports
 	$(IN_VENV) snakemake --lint && snakefmt --check Snakefile workflow/rules
 
 .venv/bin/activate:

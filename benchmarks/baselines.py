@@ -11,12 +11,12 @@ from sklearn.decomposition import NMF
 from benchmarks import naive_baselines
 from benchmarks.harness import Row, best_times, ratio
 from benchmarks.inputs import blobs, topics
+from coufc.core.arrays import as_dataset
+from coufc.core.dataset import Dataset, Matrix
+from coufc.core.matrices import to_dense
 from coufc.graph.knn import listed_graph
-from coufc.matrices import to_dense
 from coufc.methods import METHODS, build
 from coufc.normalise.scaling import normalise_dataset
-from coufc.read.arrays import as_dataset
-from coufc.read.dataset import Dataset, Matrix
 from coufc.selection.columns import side_by_side
 
 NAMES = [name for name, method in METHODS.items() if method.home.startswith("coufc.baselines")]

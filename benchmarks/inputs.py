@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.read.dataset import Array, Dataset
+from coufc.core.dataset import Array, Dataset
 from coufc.read.files import read_dataset
 
 ROOT = Path(__file__).parents[1]

@@ -13,11 +13,11 @@ from benchmarks.harness import Row, ratio, seconds
 from benchmarks.inputs import blobs, public_sets, topics
 from coufc import CoUFC
 from coufc.cluster.scores import accuracy
+from coufc.core.arrays import as_dataset
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import unit_rows
 from coufc.graph.knn import find_neighbours, view_graphs
-from coufc.matrices import unit_rows
 from coufc.normalise.scaling import normalise_dataset
-from coufc.read.arrays import as_dataset
-from coufc.read.dataset import Array, Dataset
 
 COUNT = 5
 

@@ -12,8 +12,8 @@ from sklearn.preprocessing import minmax_scale, scale
 from benchmarks.harness import Row, best_times
 from benchmarks.inputs import public_set
 from coufc.cluster.scores import accuracy
+from coufc.core.dataset import Array
 from coufc.methods import METHODS, build
-from coufc.read.dataset import Array
 
 
 def run() -> Iterator[Row]:

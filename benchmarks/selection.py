@@ -9,9 +9,9 @@ import numpy as np
 from benchmarks.harness import Row, best_times, ratio
 from benchmarks.inputs import blobs, public_sets, topics
 from coufc import StableCoUFC
+from coufc.core.arrays import as_dataset
+from coufc.core.dataset import Dataset
 from coufc.normalise.scaling import normalise_dataset
-from coufc.read.arrays import as_dataset
-from coufc.read.dataset import Dataset
 from coufc.selection import CONTROLS, SELECTORS, AlignmentSelector
 from coufc.selection.alignment import Alignment, greedy_order
 from coufc.selection.base import feature_count

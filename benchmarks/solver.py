@@ -13,13 +13,13 @@ from benchmarks.harness import Row, best_times, ratio, seconds
 from benchmarks.inputs import blobs, public_set, topics
 from coufc import CoUFC
 from coufc.cluster.kmeans import kmeans
+from coufc.core.arrays import as_dataset
+from coufc.core.dataset import Array, Dataset, Matrix
+from coufc.core.matrices import row_squares
 from coufc.factorise.nmf import nmf
 from coufc.factorise.steps import fit_value
 from coufc.graph.knn import view_graphs
-from coufc.matrices import row_squares
 from coufc.normalise.scaling import normalise_dataset
-from coufc.read.arrays import as_dataset
-from coufc.read.dataset import Array, Dataset, Matrix
 from tests.library import naive
 
 

@@ -3,18 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from coufc.core.version import __version__
+
 if TYPE_CHECKING:
-    from coufc.errors import InputError
+    from coufc.core.errors import InputError
     from coufc.methods import load
     from coufc.models.coufc import CoUFC
     from coufc.models.stable import StableCoUFC
 
-__version__ = "0.1.0"
-__all__ = ["CoUFC", "InputError", "StableCoUFC", "load"]
+__all__ = ["CoUFC", "InputError", "StableCoUFC", "__version__", "load"]
 
 _HOMES = {
     "CoUFC": "coufc.models.coufc",
-    "InputError": "coufc.errors",
+    "InputError": "coufc.core.errors",
     "StableCoUFC": "coufc.models.stable",
     "load": "coufc.methods",
 }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 
 if TYPE_CHECKING:
     from coufc.models.base import Estimator

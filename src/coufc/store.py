@@ -11,10 +11,10 @@ from typing import Any
 import h5py
 import numpy as np
 
-from coufc import __version__
-from coufc.atomic import atomic_path
-from coufc.errors import InputError
-from coufc.read.dataset import Dataset
+from coufc.core.atomic import atomic_path
+from coufc.core.dataset import Dataset
+from coufc.core.errors import InputError
+from coufc.core.version import __version__
 
 FORMAT_VERSION = 1
 

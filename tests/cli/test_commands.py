@@ -247,7 +247,7 @@ def test_assign_leaves_out_samples_that_have_only_a_view_unknown_to_the_model():
     assert clusters("new").equals(clusters("out")[:50])
 
 
-@pytest.mark.filterwarnings("ignore::coufc.errors.CollapseWarning")
+@pytest.mark.filterwarnings("ignore::coufc.core.errors.CollapseWarning")
 def test_a_collapsed_fit_writes_no_clusters(capsys):
     (RNA * 0 + 2.5).to_csv("flat.csv")
     assert run("cluster flat.csv -k 3 -o out") == 1

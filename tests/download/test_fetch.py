@@ -4,9 +4,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from coufc.core.errors import InputError
 from coufc.download.checksums import checksum
 from coufc.download.fetch import ATTEMPTS, fetch_all
-from coufc.errors import InputError
 
 CONTENT = bytes(range(256)) * 400
 CHECKSUM = f"sha256:{hashlib.sha256(CONTENT).hexdigest()}"

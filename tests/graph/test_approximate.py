@@ -10,12 +10,12 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from benchmarks.inputs import blobs, topics
 from benchmarks.neighbours import recall, zipf_text
 from coufc import CoUFC
-from coufc.errors import InputError
+from coufc.core.arrays import as_dataset
+from coufc.core.errors import InputError
+from coufc.core.matrices import unit_rows
 from coufc.graph import knn
 from coufc.graph.approximate import Shortlists
 from coufc.graph.knn import find_neighbours, knn_graph, view_graphs
-from coufc.matrices import unit_rows
-from coufc.read.arrays import as_dataset
 
 both_forms = pytest.mark.parametrize("form", [np.asarray, csr_array])
 

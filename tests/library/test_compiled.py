@@ -9,7 +9,7 @@ import pytest
 PROGRAM = """
 import sys
 import numpy as np
-from coufc.compiled import kernel
+from coufc.core.compiled import kernel
 from inner import factor
 
 @kernel
@@ -19,7 +19,7 @@ def total(values):
 results = [total(np.ones(4, dtype)) for dtype in sys.argv[1:]]
 print(*map(int, results), "loaded", sum(total.stats.cache_hits.values()))
 """
-INNER = "from coufc.compiled import kernel\n@kernel\ndef factor():\n    return {}\n"
+INNER = "from coufc.core.compiled import kernel\n@kernel\ndef factor():\n    return {}\n"
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from coufc import CoUFC, InputError
 from coufc.cluster.scores import score
-from coufc.errors import CollapseWarning
+from coufc.core.errors import CollapseWarning
 from coufc.graph.knn import knn_graph
 from tests.library import naive
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, issparse
 
-from coufc.matrices import to_dense
+from coufc.core.arrays import as_dataset
+from coufc.core.matrices import to_dense
 from coufc.normalise.scaling import normalise_dataset
 from coufc.normalise.schemes import SCHEMES
-from coufc.read.arrays import as_dataset
 
 RNG = np.random.default_rng(0)
 SIGNED = RNG.normal(size=(40, 6)) + np.arange(6) * 2

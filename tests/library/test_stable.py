@@ -6,7 +6,7 @@ from benchmarks.inputs import blobs, drop_views, rival_groups, topics
 from coufc import StableCoUFC
 from coufc.cluster.kmeans import kmeans
 from coufc.cluster.scores import accuracy
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.factorise.stable import Penalties, solve_stable, start_from_clusters
 from coufc.graph.knn import knn_graph
 

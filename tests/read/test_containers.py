@@ -11,7 +11,7 @@ import pytest
 from scipy import io, sparse
 
 from coufc import InputError
-from coufc.matrices import to_dense
+from coufc.core.matrices import to_dense
 from coufc.read.files import read_dataset
 
 N = 30

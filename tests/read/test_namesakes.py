@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 
 from coufc import InputError
-from coufc.matrices import to_dense
+from coufc.core.matrices import to_dense
 from coufc.read.files import read_dataset
 
 IDS = pd.Index([f"d{number}" for number in range(90)], name="doc")

@@ -10,7 +10,7 @@ import pytest
 from scipy import io, sparse
 
 from coufc import InputError
-from coufc.matrices import to_dense
+from coufc.core.matrices import to_dense
 from coufc.read.files import read_dataset
 
 IDS = [f"s{number}" for number in range(1, 41)]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import coufc
-from coufc.read.dataset import Dataset
+from coufc.core.dataset import Dataset
 
 
 @pytest.fixture(scope="session")

@@ -5,9 +5,9 @@ from scipy.io import mmwrite
 from scipy.sparse import csr_array
 
 from coufc.cli import main
-from coufc.matrices import to_dense
+from coufc.core.matrices import to_dense
 from coufc.read.files import read_dataset
-from coufc.selection import output
+from coufc.tables import panel
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ def test_odd_names_stay_text_and_inside_the_folder(tables, tmp_path):
 
 @pytest.mark.parametrize(("most_cells", "file"), [(10**7, "words.csv"), (10, "words.mtx")])
 def test_an_unnamed_sparse_view_reads_back(tables, monkeypatch, most_cells, file):
-    monkeypatch.setattr(output, "_MOST_TABLE_CELLS", most_cells)
+    monkeypatch.setattr(panel, "_MOST_TABLE_CELLS", most_cells)
     counts = np.random.default_rng(0).poisson(0.12, (60, 120))
     mmwrite("words.mtx", csr_array(counts))
 

@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 import coufc
-from coufc.project import init_project
+from coufc.cli.project import init_project
 
 SMALL = {
     "run": ["toy"],

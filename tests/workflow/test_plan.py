@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.methods import METHODS
 from coufc.pipeline import paths, resources
 from coufc.pipeline.fingerprint import SOURCE_ROOT, source_files

@@ -8,9 +8,9 @@ import yaml
 from scipy.io import savemat
 
 import coufc
+from coufc.cli.project import init_project
+from coufc.core.errors import InputError
 from coufc.download.checksums import checksum
-from coufc.errors import InputError
-from coufc.project import init_project
 from coufc.read.files import read_dataset
 
 

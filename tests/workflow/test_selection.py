@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.pipeline.selection_plan import SelectionPlan
 from coufc.read.files import read_dataset
 from coufc.selection import AUMFS, AlignmentSelector

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.pipeline import ending, paths
 from coufc.pipeline.plan import Plan
 from coufc.pipeline.resources import (

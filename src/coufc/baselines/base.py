@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from coufc.errors import InputError
-from coufc.matrices import stored_values
+from coufc.core.errors import InputError
+from coufc.core.matrices import stored_values
 from coufc.models.base import Estimator, Task
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coufc.baselines.base import Baseline
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.factorise.consensus import Manifold, consensus_rounds
 from coufc.factorise.solution import Solution, descend
 from coufc.models.base import GraphEstimator, Task

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coufc.baselines.base import Baseline
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.factorise.balance import rescale
 from coufc.factorise.multiplicative import solve_coufc
 from coufc.factorise.solution import Factors, Solution, random_factors

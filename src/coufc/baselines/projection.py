@@ -7,15 +7,15 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from coufc.baselines.base import Baseline
+from coufc.core.dataset import Matrix
+from coufc.core.matrices import unit_rows
 from coufc.factorise.projection import Penalties, Projection
 from coufc.factorise.solution import Solution, descend, random_factors
 from coufc.graph.knn import knn_graph
-from coufc.matrices import unit_rows
 from coufc.models.base import GraphEstimator, Task
 from coufc.models.bounds import require_above
 from coufc.models.checks import check_init
 from coufc.models.settings import specific_counts
-from coufc.read.dataset import Matrix
 
 
 @dataclass(eq=False, kw_only=True)

@@ -11,8 +11,8 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
-from coufc import __version__
-from coufc.errors import InputError
+from coufc.core.errors import InputError
+from coufc.core.version import __version__
 
 COMMANDS = (
     "cluster",

@@ -10,7 +10,7 @@ from typing import Any
 
 from coufc.cli import options
 from coufc.cli.progress import progress
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.methods import METHODS, build
 from coufc.normalise.schemes import SCHEMES
 

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from coufc.project import init_project
+    from coufc.cli.project import init_project
 
     init_project(args.folder, args.force)
     print(f"Made {args.folder}. Name your files in its config/config.yaml, or run it as it is:")

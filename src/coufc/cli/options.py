@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coufc.cli.progress import progress
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 
 if TYPE_CHECKING:
-    from coufc.read.dataset import Dataset
+    from coufc.core.dataset import Dataset
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:

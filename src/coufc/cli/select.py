@@ -8,7 +8,7 @@ import argparse
 
 from coufc.cli import options
 from coufc.cli.progress import progress
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.normalise.schemes import SCHEMES
 from coufc.selection import SELECTORS
 
@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from coufc.selection.output import FEATURES, view_files, write_selection
+    from coufc.tables.panel import FEATURES, view_files, write_selection
 
     options.claim_outputs(args, [FEATURES])
     dataset = options.read_files(args)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.read.dataset import Array
+from coufc.core.dataset import Array
 
 _LEAST_SHARE = 0.01  # so that one view of pure noise does not decide the mean
 

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coufc.cluster.members import membership
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import reciprocal, unit_rows
 from coufc.factorise.solution import Factors
 from coufc.graph.components import centred
-from coufc.matrices import reciprocal, unit_rows
-from coufc.read.dataset import Array, Dataset
 
 
 def blend(embedding: Array, leak: float, factors: Factors, data: Dataset) -> Array:

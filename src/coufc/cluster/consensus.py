@@ -7,12 +7,12 @@ from scipy.sparse import csr_array
 
 from coufc.cluster.agreement import agreement
 from coufc.cluster.kmeans import kmeans
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import unit_rows
 from coufc.graph.joint import SHORTLIST_PER_NEIGHBOUR, Metric, Neighbours, joint_graph
 from coufc.graph.knn import view_graphs
 from coufc.graph.metrics import damped_metric, focused_metric
 from coufc.graph.spectrum import leading_eigenvectors
-from coufc.matrices import unit_rows
-from coufc.read.dataset import Array, Dataset
 
 _DIFFUSION_TIME = 1.5  # in units of the first eigenvector that k clusters cannot hold
 _DAMPING_MUST_GAIN = 1.2  # damping discards much, so a near tie goes to the plain views

@@ -6,12 +6,12 @@ from scipy.sparse import csr_array
 from coufc.cluster.agreement import modularity
 from coufc.cluster.consensus import choose_metric
 from coufc.cluster.kmeans import kmeans
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import unit_rows
+from coufc.core.parallel import map_pieces, own_threads
 from coufc.graph.joint import Metric, joint_graph
 from coufc.graph.spectrum import leading_eigenvectors
-from coufc.matrices import unit_rows
 from coufc.normalise.scaling import normalise_dataset
-from coufc.parallel import map_pieces, own_threads
-from coufc.read.dataset import Array, Dataset
 
 MOST_CLUSTERS = 150
 _MOST_SAMPLES = 6000

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coufc.compiled import kernel
-from coufc.parallel import map_pieces, own_threads, row_blocks
-from coufc.read.dataset import Array
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array
+from coufc.core.parallel import map_pieces, own_threads, row_blocks
 
 _TILE = 256  # points handled together, so that the loops over them vectorise
 _BLOCK_ROWS = 32 * _TILE

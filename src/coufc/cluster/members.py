@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.read.dataset import Array
+from coufc.core.dataset import Array
 
 
 def membership(labels: Array) -> csr_array:

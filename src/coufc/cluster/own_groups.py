@@ -6,9 +6,9 @@ import numpy as np
 
 from coufc.cluster.kmeans import kmeans
 from coufc.cluster.members import cluster_means
+from coufc.core.dataset import Array, Dataset
+from coufc.core.parallel import map_pieces
 from coufc.graph.components import leading_components
-from coufc.parallel import map_pieces
-from coufc.read.dataset import Array, Dataset
 
 
 def own_groups(data: Dataset, labels: Array, counts: Sequence[int], seed: int) -> list[Array]:

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from coufc.errors import InputError
-from coufc.matrices import narrow_indices
-from coufc.read.dataset import Array
+from coufc.core.dataset import Array
+from coufc.core.errors import InputError
+from coufc.core.matrices import narrow_indices
 
 
 def nmi(truth: Any, predicted: Any) -> float:

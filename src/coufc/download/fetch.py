@@ -7,9 +7,9 @@ from pathlib import Path
 
 import requests
 
-from coufc.atomic import atomic_path
+from coufc.core.atomic import atomic_path
+from coufc.core.errors import InputError
 from coufc.download.checksums import matches
-from coufc.errors import InputError
 
 ATTEMPTS = 3
 TIMEOUT = 20  # seconds of silence, after which an attempt is given up

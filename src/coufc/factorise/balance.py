@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.compiled import kernel
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array
 from coufc.factorise.steps import GraphTerm
-from coufc.read.dataset import Array
 
 _LEAST = 1e-30
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from scipy.sparse import issparse
 
-from coufc.parallel import map_pieces, row_blocks
-from coufc.read.dataset import Array, Matrix
+from coufc.core.dataset import Array, Matrix
+from coufc.core.parallel import map_pieces, row_blocks
 
 _DENSE_ROWS = 2048
 _SPARSE_ROWS = 8192  # each block returns a product as tall as the view is wide

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import row_squares, stored_values
 from coufc.factorise.balance import mix_graphs, rescale, view_weights
 from coufc.factorise.blocks import Block, add_up, cut
 from coufc.factorise.steps import GraphTerm, fit_value, multiply
-from coufc.matrices import row_squares, stored_values
-from coufc.read.dataset import Array, Matrix
 
 _START_PASSES = 2
 _START_STEPS = 50

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from coufc.compiled import kernel
-from coufc.read.dataset import Array
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array
 
 _TILE = 128  # rows handled together, so that the loops over them vectorise
 

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.compiled import kernel
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array, Matrix
 from coufc.factorise.solution import Factors, OnSweep, Solution, descend
 from coufc.factorise.state import State
 from coufc.factorise.steps import GraphTerm, multiply, row_norms, sparsity_gradient
-from coufc.read.dataset import Array, Matrix
 
 
 def solve_coufc(

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from coufc.core.arrays import as_dataset, refuse_values
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import row_squares
 from coufc.factorise.blocks import Block, add_up, cut
 from coufc.factorise.coordinates import descend_columns
 from coufc.factorise.solution import Factors, OnSweep, Solution, descend
 from coufc.factorise.steps import fit_value
 from coufc.graph.components import leading_components
-from coufc.matrices import row_squares
-from coufc.read.arrays import as_dataset, refuse_values
-from coufc.read.dataset import Array, Matrix
 
 _PASSES = 2  # a pass over a factor costs far less than a product with the data
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from coufc.compiled import kernel
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import reciprocal, row_squares
+from coufc.core.parallel import map_pieces
 from coufc.factorise.balance import view_weights
 from coufc.factorise.blocks import Block, add_up, cut
 from coufc.factorise.multiplicative import solve_coufc
 from coufc.factorise.solution import Factors
 from coufc.factorise.steps import GraphTerm, multiply, row_norms, sparsity_gradient
-from coufc.matrices import reciprocal, row_squares
-from coufc.parallel import map_pieces
-from coufc.read.dataset import Array, Matrix
 
 _SPLIT_SWEEPS = 30
 _LEAST_FIT = 1e-30

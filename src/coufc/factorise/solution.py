@@ -8,9 +8,9 @@ from itertools import islice
 
 import numpy as np
 
-from coufc.errors import CollapseWarning, InputError
-from coufc.parallel import own_threads
-from coufc.read.dataset import Array, Matrix
+from coufc.core.dataset import Array, Matrix
+from coufc.core.errors import CollapseWarning, InputError
+from coufc.core.parallel import own_threads
 
 OnSweep = Callable[[int, Array], None]
 

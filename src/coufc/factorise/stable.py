@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import column_squares, reciprocal
 from coufc.factorise.coordinates import descend_columns
 from coufc.factorise.solution import Factors, OnSweep, Solution, descend, random_factors
 from coufc.factorise.state import State
 from coufc.factorise.steps import GraphTerm, row_norms
-from coufc.matrices import column_squares, reciprocal
-from coufc.read.dataset import Array, Matrix
 
 _START_NOISE = 0.05
 _BASES_PASSES = 3  # the bases are small, so further passes cost next to nothing

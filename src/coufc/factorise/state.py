@@ -9,13 +9,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from coufc.compiled import kernel
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import row_squares
+from coufc.core.parallel import map_pieces
 from coufc.factorise.blocks import sample_spans
 from coufc.factorise.solution import Factors, Solution, flag_collapse
 from coufc.factorise.steps import fit_value
-from coufc.matrices import row_squares
-from coufc.parallel import map_pieces
-from coufc.read.dataset import Array, Matrix
 
 # Called with a block's rows, its X U summed over views, and its X_v B_v side by side.
 RowUpdate = Callable[[slice, Array, Array], None]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.compiled import kernel
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array
+from coufc.core.parallel import map_pieces, row_blocks
 from coufc.graph.edges import edge_or_blank
-from coufc.parallel import map_pieces, row_blocks
-from coufc.read.dataset import Array
 
 _LEAST_DENOMINATOR = 1e-30
 _ROW_NORM_SMOOTHING = 1e-20

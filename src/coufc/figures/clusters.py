@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.figures.sample_map import UNLABELLED, group_colour, name_place, sample_map
 from coufc.figures.style import COLOURS, GREY, given_or_new, plain
 from coufc.read.cells import as_classes

@@ -4,10 +4,10 @@ import colorsys
 
 import numpy as np
 
-from coufc.compiled import kernel
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array
+from coufc.core.parallel import own_threads
 from coufc.graph.exact import exact_neighbours
-from coufc.parallel import own_threads
-from coufc.read.dataset import Array
 
 MOST_POINTS = 3000
 UNLABELLED = "#c8c8c8"

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from coufc.atomic import atomic_path
+from coufc.core.atomic import atomic_path
 
 PANEL_SIZE = (3.6, 2.9)  # inches; two panels fill the text width of a journal page
 

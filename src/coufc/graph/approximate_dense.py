@@ -8,11 +8,11 @@ from math import isqrt
 import faiss
 import numpy as np
 
+from coufc.core.dataset import Array
+from coufc.core.matrices import row_squares
+from coufc.core.parallel import map_pieces, own_threads, row_blocks
 from coufc.graph.approximate import Shortlists
 from coufc.graph.knn import listed_graph
-from coufc.matrices import row_squares
-from coufc.parallel import map_pieces, own_threads, row_blocks
-from coufc.read.dataset import Array
 
 _CELL_ROWS = 512
 _PROBES = 24  # the cells that a row searches, and at most a quarter of all

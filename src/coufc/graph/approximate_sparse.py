@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.compiled import kernel
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array
+from coufc.core.matrices import column_sums, reciprocal, row_squares
+from coufc.core.parallel import map_pieces, own_threads, row_blocks
 from coufc.graph.approximate import Shortlists
 from coufc.graph.space import Points, listed_distances, place
-from coufc.matrices import column_sums, reciprocal, row_squares
-from coufc.parallel import map_pieces, own_threads, row_blocks
-from coufc.read.dataset import Array
 
 _DEPTH = 256  # the rows that the index keeps for a feature
 _CENTRAL = 2048  # the rows that it keeps whole, and at most a tenth of all

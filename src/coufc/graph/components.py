@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coufc.read.dataset import Array, Matrix
+from coufc.core.dataset import Array, Matrix
 
 _POWER_ITERATIONS = 2
 

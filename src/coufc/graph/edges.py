@@ -6,8 +6,8 @@ edges in each, and pad the last four with edges of no weight.
 
 import numpy as np
 
-from coufc.compiled import kernel
-from coufc.read.dataset import Array
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array
 
 
 @kernel

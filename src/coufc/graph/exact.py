@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import issparse
 
-from coufc.compiled import kernel
-from coufc.matrices import row_squares
-from coufc.parallel import map_pieces, row_blocks
-from coufc.read.dataset import Array, Matrix
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import row_squares
+from coufc.core.parallel import map_pieces, row_blocks
 
 _BLOCK_CELLS = 2**19
 _LEAST_BLOCK_ROWS = 64  # fewer would leave the matrix product waiting on memory

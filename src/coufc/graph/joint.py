@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, issparse, vstack
 
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import reciprocal, scale_rows
+from coufc.core.parallel import map_pieces, row_blocks
 from coufc.graph.exact import query_blocks, smallest, subtract_products
 from coufc.graph.knn import listed_graph
 from coufc.graph.space import Points, listed_distances, place
-from coufc.matrices import reciprocal, scale_rows
-from coufc.parallel import map_pieces, row_blocks
-from coufc.read.dataset import Array, Dataset
 
 SHORTLIST_PER_NEIGHBOUR = 4
 _POWERS = (0.0, 1.0)  # Euclidean and correlation distance

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from coufc.errors import InputError
+from coufc.core.dataset import Array, Dataset, Matrix
+from coufc.core.errors import InputError
 from coufc.graph.approximate_sparse import index_reads, sparse_neighbours
 from coufc.graph.exact import exact_neighbours
-from coufc.read.dataset import Array, Dataset, Matrix
 
 WEIGHTS = ("binary", "heat")
 SEARCHES = ("auto", "exact", "approximate")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import column_squares, column_sums, reciprocal
 from coufc.graph.components import centred, leading_components, orthonormal
 from coufc.graph.joint import Metric
-from coufc.matrices import column_squares, column_sums, reciprocal
-from coufc.read.dataset import Array, Dataset
 
 _BEATS_CHANCE = 1.25  # noise does a little better than chance, as it helped to make the embedding
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import issparse
 
-from coufc.compiled import kernel
-from coufc.matrices import column_sums, reciprocal, row_squares, unit_rows
-from coufc.read.dataset import Array, Matrix
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import column_sums, reciprocal, row_squares, unit_rows
 
 
 @dataclass(eq=False)

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.compiled import kernel
+from coufc.core.compiled import kernel
+from coufc.core.dataset import Array
+from coufc.core.matrices import reciprocal, scale_rows
+from coufc.core.parallel import map_pieces, own_threads, row_blocks
 from coufc.graph.edges import edge_or_blank
-from coufc.matrices import reciprocal, scale_rows
-from coufc.parallel import map_pieces, own_threads, row_blocks
-from coufc.read.dataset import Array
 
 _BLOCK_ROWS = 4096
 _MOST_ROUNDS = 20

@@ -7,6 +7,9 @@ from typing import Any, ClassVar, Self
 from scipy.sparse import csr_array
 
 from coufc.cluster.kmeans import kmeans
+from coufc.core.arrays import as_dataset
+from coufc.core.dataset import Array, Dataset
+from coufc.core.parallel import own_threads
 from coufc.factorise.solution import Factors, OnSweep, Solution
 from coufc.graph.joint import Metric, link
 from coufc.graph.knn import view_graphs
@@ -16,9 +19,6 @@ from coufc.models.extension import NEIGHBOURS, choose_references, confidence, vo
 from coufc.models.memory import require_memory
 from coufc.models.settings import Settings, draw_seed, float_type
 from coufc.normalise.scaling import Normalise, normalise_dataset
-from coufc.parallel import own_threads
-from coufc.read.arrays import as_dataset
-from coufc.read.dataset import Array, Dataset
 
 
 @dataclass(eq=False)

@@ -4,7 +4,7 @@ import math
 from numbers import Real
 from typing import Any
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 
 
 def require_above(name: str, value: Any, bound: float) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.errors import InputError
+from coufc.core.arrays import as_dataset
+from coufc.core.dataset import Array, Dataset, Matrix
+from coufc.core.errors import InputError
 from coufc.factorise.solution import Factors
-from coufc.read.arrays import as_dataset
-from coufc.read.dataset import Array, Dataset, Matrix
 
 
 def check_samples(dataset: Dataset, n_clusters: Any, handles_missing: bool, method: str) -> None:

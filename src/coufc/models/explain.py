@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from coufc.cluster.members import membership
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import column_squares, column_sums, reciprocal, to_dense, total_variance
 from coufc.factorise.solution import Factors
 from coufc.factorise.state import State
-from coufc.matrices import column_squares, column_sums, reciprocal, to_dense, total_variance
-from coufc.read.dataset import Array, Dataset
 
 
 class Feature(NamedTuple):

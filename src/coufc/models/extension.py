@@ -4,10 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coufc.cluster.members import cluster_means, membership
+from coufc.core.dataset import Array
+from coufc.core.matrices import reciprocal
+from coufc.core.parallel import map_pieces
 from coufc.graph.exact import Distances, query_blocks
-from coufc.matrices import reciprocal
-from coufc.parallel import map_pieces
-from coufc.read.dataset import Array
 
 MOST_REFERENCES = 12_000
 NEIGHBOURS = 10

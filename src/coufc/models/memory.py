@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 
 _CHECKED_FROM = 10**8  # bytes
 

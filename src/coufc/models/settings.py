@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 
 
 @dataclass(eq=False, repr=False)

@@ -11,11 +11,11 @@ from sklearn.manifold import spectral_embedding
 from sklearn.neighbors import kneighbors_graph
 
 from coufc.cluster.kmeans import renumber
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import column_sums, narrow_indices
 from coufc.factorise.solution import Solution, StopReason
-from coufc.matrices import column_sums, narrow_indices
 from coufc.models.base import Estimator, Task
 from coufc.normalise.scaling import Normalise
-from coufc.read.dataset import Array, Matrix
 
 _ARPACK_UP_TO = 5000  # samples; its sparse LU factors grow much faster than the graph
 

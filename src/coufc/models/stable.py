@@ -11,17 +11,17 @@ from coufc.cluster.blend import blend, support
 from coufc.cluster.consensus import find_consensus
 from coufc.cluster.kmeans import kmeans
 from coufc.cluster.own_groups import own_groups
-from coufc.errors import InputError
+from coufc.core.dataset import Array, Dataset, draw_rows
+from coufc.core.errors import InputError
+from coufc.core.matrices import unit_rows
 from coufc.factorise.solution import Solution
 from coufc.factorise.stable import Penalties, solve_stable, start_from_clusters
 from coufc.graph.joint import link
 from coufc.graph.knn import widen
-from coufc.matrices import unit_rows
 from coufc.models.base import Estimator, Task
 from coufc.models.extension import NEIGHBOURS
 from coufc.models.settings import specific_counts
 from coufc.normalise.scaling import Normalise
-from coufc.read.dataset import Array, Dataset, draw_rows
 
 _LANDMARKS_PER_CLUSTER = 20
 

@@ -7,8 +7,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array, issparse, vstack
 
-from coufc.errors import InputError
-from coufc.matrices import (
+from coufc.core.arrays import refuse_values
+from coufc.core.dataset import Array, Dataset, Matrix
+from coufc.core.errors import InputError
+from coufc.core.matrices import (
     column_sums,
     narrow_indices,
     reciprocal,
@@ -18,10 +20,8 @@ from coufc.matrices import (
     total_variance,
     unit_rows,
 )
+from coufc.core.parallel import map_pieces, row_blocks
 from coufc.normalise.schemes import SCHEMES
-from coufc.parallel import map_pieces, row_blocks
-from coufc.read.arrays import refuse_values
-from coufc.read.dataset import Array, Dataset, Matrix
 
 Normalise: TypeAlias = str | Sequence[str | None] | Mapping[str, str | None] | None
 

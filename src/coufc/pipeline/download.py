@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from coufc.atomic import atomic_path
+from coufc.core.atomic import atomic_path
 from coufc.download.fetch import fetch_all
 
 

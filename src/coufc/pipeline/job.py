@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from coufc.atomic import remove_scratch
-from coufc.errors import InputError
+from coufc.core.atomic import remove_scratch
+from coufc.core.errors import InputError
 from coufc.pipeline.seals import seal, unseal
 
 STOPPED = "Stopped: "  # in a log, what follows is the message for the user

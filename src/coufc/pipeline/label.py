@@ -6,7 +6,7 @@ import numpy as np
 
 from coufc import store
 from coufc.cluster.kmeans import kmeans
-from coufc.parallel import map_pieces
+from coufc.core.parallel import map_pieces
 
 
 def label_fits(output: str, fit_files: Iterable[str]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from coufc.atomic import atomic_path
+from coufc.core.atomic import atomic_path
 from coufc.pipeline.stored import read_summary
 from coufc.tables.formats import latex, markdown
 from coufc.tables.paper import Experiment, ablation, comparison, for_reading

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.methods import METHODS
 from coufc.pipeline import paths
 from coufc.pipeline.fingerprint import code_fingerprint, file_stamp, module_file

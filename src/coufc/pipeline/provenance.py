@@ -6,8 +6,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from coufc import __version__
-from coufc.atomic import atomic_path
+from coufc.core.atomic import atomic_path
+from coufc.core.version import __version__
 from coufc.download.checksums import checksum
 
 LIBRARIES = ("h5py", "matplotlib", "numba", "numpy", "pandas", "scikit-learn", "scipy", "snakemake")

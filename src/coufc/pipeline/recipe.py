@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coufc import store
-from coufc.errors import InputError
-from coufc.read.dataset import Dataset
+from coufc.core.dataset import Dataset
+from coufc.core.errors import InputError
 
 if TYPE_CHECKING:
     from coufc.models.base import Estimator

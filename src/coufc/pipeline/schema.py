@@ -7,7 +7,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 
 _WORDS = {"true": True, "false": False, "null": None}
 

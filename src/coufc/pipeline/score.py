@@ -7,8 +7,8 @@ import pandas as pd
 from coufc import store
 from coufc.cluster.agreement import agreement
 from coufc.cluster.scores import score
+from coufc.core.dataset import Array
 from coufc.pipeline.recipe import read_graphs
-from coufc.read.dataset import Array
 from coufc.tables.safe import write_table
 from coufc.tables.summary import chosen_points, order_runs, summarise
 

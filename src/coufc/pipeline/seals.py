@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from coufc.atomic import atomic_path
+from coufc.core.atomic import atomic_path
+from coufc.core.errors import InputError
 from coufc.download.checksums import checksum
-from coufc.errors import InputError
 
 _FOLDER, _SUFFIX = ".seals", ".seal"
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from coufc import store
-from coufc.errors import InputError
+from coufc.core.dataset import Dataset
+from coufc.core.errors import InputError
 from coufc.pipeline.recipe import Recipe, read_data, read_graphs
-from coufc.read.dataset import Dataset
 from coufc.selection.base import feature_count
 from coufc.selection.evaluation import control, score_columns, selections
 from coufc.tables.safe import write_table

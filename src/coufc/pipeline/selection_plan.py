@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.normalise.schemes import SCHEMES
 from coufc.pipeline import paths
 from coufc.pipeline.fingerprint import code_fingerprint, module_file

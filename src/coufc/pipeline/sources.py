@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.pipeline import paths
 
 READER_OPTIONS = (

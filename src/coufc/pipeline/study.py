@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.methods import METHODS
 from coufc.normalise.schemes import SCHEMES
 from coufc.pipeline.outline import outline, settings_of

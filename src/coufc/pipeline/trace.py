@@ -6,9 +6,9 @@ from coufc import store
 from coufc.cluster.agreement import agreement
 from coufc.cluster.kmeans import kmeans
 from coufc.cluster.scores import nmi
+from coufc.core.dataset import Array
 from coufc.models.base import Estimator
 from coufc.pipeline.recipe import Recipe, read_data, read_graphs
-from coufc.read.dataset import Array
 
 SCORED_SWEEPS = 14
 

@@ -6,7 +6,7 @@ from typing import Any
 import h5py
 import pandas as pd
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.read import names
 from coufc.read.cells import as_classes, as_text
 from coufc.read.parts import Contents, Labels, Options, Part, import_extra, listing

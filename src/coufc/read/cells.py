@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from coufc.read.dataset import Array
+from coufc.core.dataset import Array
 
 GAPS = frozenset(
     ["", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "-nan", "#N/A", "<NA>", "NULL", "null"]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from coufc.read.dataset import Array, Matrix
+from coufc.core.dataset import Array, Matrix
 from coufc.read.names import names_label_variable
 from coufc.read.parts import Contents, Labels, Options, Part, listing
 from coufc.read.variables import (

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from coufc.errors import InputError
-from coufc.read.dataset import Dataset
+from coufc.core.dataset import Dataset
+from coufc.core.errors import InputError
 from coufc.read.formats import read_file, read_labels, view_name
 from coufc.read.match import match
 from coufc.read.orient import orient

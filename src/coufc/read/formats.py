@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.read.containers import labels_of_variables, split_variables
 from coufc.read.labels import read_class_lists, read_label_table
 from coufc.read.parts import Contents, Labels, Options, Part

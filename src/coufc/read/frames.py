@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.read import names
 from coufc.read.cells import as_text, is_number, spelling
 from coufc.read.columns import split_table

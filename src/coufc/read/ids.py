@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from coufc.errors import InputError
+from coufc.core.dataset import Array
+from coufc.core.errors import InputError
 from coufc.read import names
 from coufc.read.cells import as_numbers, as_text, unguarded
-from coufc.read.dataset import Array
 from coufc.read.parts import FIRST_COLUMN, NO_COLUMN, Options
 from coufc.read.table import Table
 

@@ -6,10 +6,10 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from coufc.errors import InputError
+from coufc.core.dataset import Array
+from coufc.core.errors import InputError
 from coufc.read import names
 from coufc.read.cells import as_classes, as_text, is_number, unguarded
-from coufc.read.dataset import Array
 from coufc.read.layout import Row
 from coufc.read.parts import Labels, listing
 from coufc.read.text import Text, header_of

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.read import names
 from coufc.read.cells import GAPS, is_number, is_text, is_whole
 from coufc.read.parts import listing

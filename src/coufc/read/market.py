@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from scipy import io, sparse
 
-from coufc.errors import InputError
-from coufc.read.dataset import Array, Matrix
+from coufc.core.dataset import Array, Matrix
+from coufc.core.errors import InputError
 from coufc.read.layout import Row
 from coufc.read.parts import Contents, Options, Part, listing
 from coufc.read.text import OPENERS, open_text

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from coufc.errors import InputError
-from coufc.matrices import to_dense
-from coufc.read.arrays import align, as_dataset, place_rows
+from coufc.core.arrays import align, as_dataset, place_rows
+from coufc.core.dataset import Array, Dataset, Matrix
+from coufc.core.errors import InputError
+from coufc.core.matrices import to_dense
 from coufc.read.cells import as_classes, as_numbers, is_number, is_whole
-from coufc.read.dataset import Array, Dataset, Matrix
 from coufc.read.parts import Contents, Labels, Part, listing
 
 _DIGITS = re.compile(r"([0-9]+)")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from coufc.errors import InputError
+from coufc.core.dataset import Array
+from coufc.core.errors import InputError
 from coufc.read import names
 from coufc.read.cells import as_numbers
-from coufc.read.dataset import Array
 from coufc.read.parts import Options
 from coufc.read.table import Table
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from coufc.errors import InputError
-from coufc.read.dataset import Array
+from coufc.core.dataset import Array
+from coufc.core.errors import InputError
 from coufc.read.parts import Contents, Options, Part, listing
 
 

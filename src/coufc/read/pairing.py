@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from coufc.errors import InputError
-from coufc.read.dataset import Dataset
+from coufc.core.dataset import Dataset
+from coufc.core.errors import InputError
 from coufc.read.names import words
 from coufc.read.parts import listing
 

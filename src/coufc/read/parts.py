@@ -9,8 +9,8 @@ from types import ModuleType
 
 from scipy import sparse
 
-from coufc.errors import InputError
-from coufc.read.dataset import Array, Matrix
+from coufc.core.dataset import Array, Matrix
+from coufc.core.errors import InputError
 
 FIRST_COLUMN = "first"
 NO_COLUMN = "none"

@@ -15,7 +15,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 from coufc.read.cells import GAPS, as_text, is_text, is_whole
 from coufc.read.columns import may_hold_names, split_table
 from coufc.read.layout import SPACES, Layout, Row, find_layout, has_header, reader

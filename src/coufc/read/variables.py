@@ -9,9 +9,9 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from coufc.errors import InputError
+from coufc.core.dataset import Array, Matrix
+from coufc.core.errors import InputError
 from coufc.read.cells import as_classes, as_text
-from coufc.read.dataset import Array, Matrix
 from coufc.read.names import words
 from coufc.read.parts import listing
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from coufc.core.dataset import Array
 from coufc.figures.sample_map import UNLABELLED, group_colour, name_place
-from coufc.read.dataset import Array
 
 MAP_SIZE = 600
 _MAP_MARGIN = 25

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from coufc import __version__
 from coufc.cluster.scores import score
+from coufc.core.dataset import Dataset
+from coufc.core.version import __version__
 from coufc.figures.sample_map import group_colour, sample_map
 from coufc.methods import METHODS, name_of
 from coufc.models.base import Estimator
 from coufc.models.stable import StableCoUFC
 from coufc.normalise.schemes import SCHEMES
-from coufc.read.dataset import Dataset
 from coufc.report.charts import MAP_SIZE, line_chart, map_groups, map_pixels
 
 UNSURE_BELOW = 0.5

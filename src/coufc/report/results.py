@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from coufc.atomic import atomic_path
 from coufc.cluster.scores import score
+from coufc.core.atomic import atomic_path
+from coufc.core.dataset import Array, Dataset
 from coufc.models.base import Estimator
-from coufc.read.dataset import Array, Dataset
 from coufc.report.page import render_report
 from coufc.tables.safe import write_table
 

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from coufc.cluster.members import membership
-from coufc.matrices import reciprocal, row_squares
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import reciprocal, row_squares
 from coufc.models.stable import StableCoUFC
 from coufc.normalise.scaling import Normalise
-from coufc.read.dataset import Array, Dataset
 from coufc.selection.base import Choice, Selector
 from coufc.selection.columns import Columns, squared_deviations
 

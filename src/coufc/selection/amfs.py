@@ -6,13 +6,13 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import reciprocal, stored_values
+from coufc.core.parallel import map_pieces, row_blocks
 from coufc.factorise.balance import view_weights
 from coufc.factorise.solution import StopReason
 from coufc.graph.knn import find_neighbours
-from coufc.matrices import reciprocal, stored_values
 from coufc.models.bounds import require_above
-from coufc.parallel import map_pieces, row_blocks
-from coufc.read.dataset import Array, Matrix
 from coufc.selection.base import Choice, Selector, by_score
 from coufc.selection.columns import Columns
 

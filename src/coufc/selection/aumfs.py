@@ -6,13 +6,13 @@ from typing import ClassVar
 
 import numpy as np
 
+from coufc.core.dataset import Array
+from coufc.core.matrices import reciprocal, row_squares
 from coufc.factorise.balance import mix_graphs, view_weights
 from coufc.factorise.solution import descend
 from coufc.factorise.steps import GraphTerm
 from coufc.graph.knn import view_graphs
-from coufc.matrices import reciprocal, row_squares
 from coufc.models.bounds import require_above
-from coufc.read.dataset import Array
 from coufc.selection.base import Choice, Selector, by_score
 from coufc.selection.columns import Columns
 from coufc.selection.indicator import indicator_start, orthogonal_penalty, orthogonal_step

@@ -8,15 +8,15 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from coufc.errors import InputError
+from coufc.core.arrays import as_dataset
+from coufc.core.dataset import Array, Dataset
+from coufc.core.errors import InputError
+from coufc.core.parallel import own_threads
 from coufc.factorise.solution import Solution
 from coufc.models.checks import check_graphs, check_samples
 from coufc.models.explain import Feature
 from coufc.models.settings import Settings, draw_seed, float_type
 from coufc.normalise.scaling import Normalise, normalise_dataset
-from coufc.parallel import own_threads
-from coufc.read.arrays import as_dataset
-from coufc.read.dataset import Array, Dataset
 from coufc.selection.columns import constant_columns
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coufc.errors import InputError
+from coufc.core.dataset import Array, Matrix
+from coufc.core.errors import InputError
+from coufc.core.matrices import reciprocal, row_squares
 from coufc.factorise.balance import view_weights
 from coufc.factorise.solution import descend
 from coufc.factorise.steps import fit_value, multiply, row_norms, sparsity_gradient
-from coufc.matrices import reciprocal, row_squares
 from coufc.models.bounds import require_above
-from coufc.read.dataset import Array, Matrix
 from coufc.selection.base import Choice, Selector, by_score
 from coufc.selection.columns import Columns
 from coufc.selection.indicator import indicator_start, orthogonal_penalty, orthogonal_step

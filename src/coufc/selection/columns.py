@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack, issparse
 
-from coufc.matrices import column_sums, row_squares, to_dense
-from coufc.parallel import map_pieces, row_blocks
-from coufc.read.dataset import Array, Dataset, Matrix
+from coufc.core.dataset import Array, Dataset, Matrix
+from coufc.core.matrices import column_sums, row_squares, to_dense
+from coufc.core.parallel import map_pieces, row_blocks
 
 _PIECE_VALUES = 2**21
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coufc.cluster.scores import score
-from coufc.read.dataset import Array, Dataset
+from coufc.core.dataset import Array, Dataset
 from coufc.selection.columns import Columns, side_by_side
 from coufc.selection.kmeans import wide_kmeans
 

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import issparse
 
 from coufc.cluster.kmeans import kmeans
+from coufc.core.dataset import Array
 from coufc.factorise.steps import multiply
-from coufc.read.dataset import Array
 from coufc.selection.base import Choice
 from coufc.selection.columns import side_by_side
 from coufc.selection.kmeans import wide_kmeans

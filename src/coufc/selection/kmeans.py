@@ -3,8 +3,8 @@
 from scipy.sparse import csr_array, issparse
 from threadpoolctl import threadpool_limits
 
-from coufc.matrices import narrow_indices
-from coufc.read.dataset import Array, Matrix
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import narrow_indices
 
 
 def wide_kmeans(points: Matrix, n_clusters: int, seed: int, n_init: int = 1) -> Array:

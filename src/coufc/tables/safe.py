@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from coufc.atomic import atomic_path
+from coufc.core.atomic import atomic_path
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")

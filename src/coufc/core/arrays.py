@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from coufc.errors import InputError
-from coufc.read.dataset import Array, Dataset, Matrix
+from coufc.core.dataset import Array, Dataset, Matrix
+from coufc.core.errors import InputError
 
 
 def as_dataset(views: Any) -> Dataset:

@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from coufc.atomic import atomic_path
-from coufc.errors import InputError
+from coufc.core.atomic import atomic_path
+from coufc.core.errors import InputError
 
 PARTS = ("Snakefile", "config", "workflow", "profiles", "envs", "data/mfeat")
 
@@ -36,7 +36,7 @@ def init_project(folder: str | Path, force: bool = False) -> None:
 
 def _template() -> Path:
     """A wheel carries the files inside the package; a checkout has them at its root."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / "template" if (package / "template").is_dir() else package.parents[1]
 
 

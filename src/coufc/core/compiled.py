@@ -18,8 +18,8 @@ from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 from numba.extending import is_jitted
 
-from coufc.atomic import atomic_path
-from coufc.errors import InputError
+from coufc.core.atomic import atomic_path
+from coufc.core.errors import InputError
 
 # Sums may be reordered so that they vectorise; NaN and infinity keep their meaning.
 _OPTIONS: dict[str, Any] = {

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
-from coufc.errors import InputError
+from coufc.core.errors import InputError
 
 
 @contextmanager

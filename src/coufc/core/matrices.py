@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import issparse
 
-from coufc.read.dataset import Array, Matrix
+from coufc.core.dataset import Array, Matrix
 
 
 def stored_values(matrix: Matrix) -> Array:

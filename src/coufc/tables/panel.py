@@ -9,9 +9,9 @@ import pandas as pd
 from scipy.io import mmwrite
 from scipy.sparse import issparse
 
-from coufc.atomic import atomic_path
-from coufc.matrices import to_dense
-from coufc.read.dataset import Array, Dataset, Matrix
+from coufc.core.atomic import atomic_path
+from coufc.core.dataset import Array, Dataset, Matrix
+from coufc.core.matrices import to_dense
 from coufc.tables.safe import write_table
 
 FEATURES = "features.csv"
