@@ -12,7 +12,7 @@ from scipy import io, sparse
 
 from coufc import InputError
 from coufc.core.matrices import to_dense
-from coufc.read.files import read_dataset
+from tests.read.conftest import read_by_id as read_dataset
 
 N = 30
 RNG = np.random.default_rng(0)

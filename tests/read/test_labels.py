@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from coufc import InputError
-from coufc.read.files import read_dataset
+from tests.read.conftest import read_by_id as read_dataset
 
 IDS = pd.Index([f"s{number}" for number in range(12, 0, -1)], name="id")
 VIEW = pd.DataFrame(np.random.default_rng(0).random((12, 3)).round(3), IDS, ["a", "b", "c"])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from coufc import InputError
-from coufc.read.files import read_dataset
+from tests.read.conftest import read_by_id as read_dataset
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from scipy import io, sparse
 
 from coufc import InputError
 from coufc.core.matrices import to_dense
-from coufc.read.files import read_dataset
+from tests.read.conftest import read_by_id as read_dataset
 
 IDS = [f"s{number}" for number in range(1, 41)]
 TABLE = pd.DataFrame(

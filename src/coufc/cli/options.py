@@ -53,6 +53,13 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         help="columns that are features, although named like ids or labels",
     )
     group.add_argument(
+        "--categories",
+        metavar="A,B",
+        type=_names,
+        action="extend",
+        help="columns of categories to use as yes/no features; or a view, for all of its text",
+    )
+    group.add_argument(
         "--transpose",
         metavar="A,B",
         type=_names,
@@ -99,6 +106,7 @@ def read_files(args: argparse.Namespace) -> "Dataset":
             header=None if args.header is None else args.header == "yes",
             drop=args.drop,
             features=args.features,
+            categories=args.categories,
             transpose={"all": True, "none": False}.get(
                 ",".join(args.transpose or ()), args.transpose
             ),

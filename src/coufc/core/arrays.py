@@ -1,7 +1,7 @@
 """Turn arrays, sparse matrices and data frames into an aligned data set."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,21 +10,24 @@ from scipy.sparse import csr_array, issparse
 from coufc.core.dataset import Array, Dataset, Matrix
 from coufc.core.errors import InputError
 
+_BLOCK_VALUES = 2**18
+
 
 def as_dataset(views: Any) -> Dataset:
-    """Check and align a list, or a dict by name, of views. The views are never modified.
+    """Check and align one view, a list, or a dict by name. The views are never modified.
 
     Data frames are matched by index, in order of first appearance. A row that is all NaN
     (in a sparse view: whose stored values are) means that the sample lacks the view.
     """
     if isinstance(views, Dataset):
         return views
+    if hasattr(views, "ndim"):
+        views = [views]
     if isinstance(views, list | tuple):
         views = {f"view{number}": view for number, view in enumerate(views, 1)}
     if not isinstance(views, Mapping) or not views:
         raise InputError(
-            "Views must be a list or a dict of one or more matrices with samples in rows. "
-            "Pass a single matrix as [matrix]."
+            "Views must be a matrix with samples in rows, or a list or a dict of such matrices."
         )
     names = [str(name) for name in views]
     sources = list(views.values())
@@ -51,21 +54,25 @@ def align(ids: Sequence[Sequence[Any]]) -> tuple[list[Any], list[Array]]:
 
 def place_rows(matrix: Matrix, rows: Array, n_samples: int) -> tuple[Matrix, Array]:
     """Move a view's rows to their samples; return it with the mask of the samples that have it."""
-    kept = np.flatnonzero(~_empty_rows(matrix))
     present = np.zeros(n_samples, bool)
-    present[rows[kept]] = True
-    if len(kept) == n_samples and np.array_equal(rows, kept):
+    present[rows] = filled = ~_empty_rows(matrix)
+    if present.all() and (rows[1:] > rows[:-1]).all():
         return matrix, present
+    kept = np.flatnonzero(filled)
     ones = np.ones(len(kept), matrix.dtype)
-    return csr_array((ones, (rows[kept], kept)), (n_samples, len(rows))) @ matrix, present
+    placed = csr_array((ones, (rows[kept], kept)), (n_samples, len(rows))) @ matrix
+    if issparse(placed):
+        placed.sort_indices()
+    return placed, present
 
 
 def refuse_values(dataset: Dataset, v: int, is_bad: Any, kind: str, remedy: str) -> None:
     """Raise an error that points at the first value of a view for which ``is_bad`` holds."""
     view = dataset.views[v]
-    bad = is_bad(view.data if issparse(view) else view)
-    if not bad.any():
+    values = view.data if issparse(view) else view
+    if not any(is_bad(block).any() for block in _blocks(values)):
         return
+    bad = is_bad(values)
     first = int(np.argmax(bad))
     if issparse(view):
         row, column = np.searchsorted(view.indptr, first, "right") - 1, view.indices[first]
@@ -98,7 +105,7 @@ def _as_matrix(view: Any, name: str) -> Matrix:
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"View '{name}' holds {matrix.dtype} values. Convert it to real numbers.")
     if issparse(matrix) and not matrix.has_canonical_format:
-        matrix = matrix.astype(np.float64)
+        matrix = matrix.astype(matrix.dtype if matrix.dtype.kind == "f" else np.float64)
         matrix.sum_duplicates()
     return matrix.astype(np.float32) if matrix.dtype in (np.bool_, np.float16) else matrix
 
@@ -108,22 +115,38 @@ def _frame_values(frame: Any, name: str) -> Matrix:
         if dtype.kind not in "biuf":
             raise InputError(
                 f"View '{name}' has {dtype} values in column '{column}'. Make sample ids the "
-                "index, and drop other columns that are not numbers."
+                "index, and drop other columns that are not numbers, or turn categories into "
+                "features with pandas.get_dummies."
             )
     if frame.shape[1] and all(getattr(dtype, "fill_value", None) == 0 for dtype in frame.dtypes):
         return frame.sparse.to_coo()
-    single = all(dtype == np.float32 for dtype in frame.dtypes)
-    return frame.to_numpy(np.float32 if single else np.float64, na_value=np.nan)
+    dtypes = set(frame.dtypes)
+    if len(dtypes) == 1 and isinstance(next(iter(dtypes)), np.dtype):
+        return frame.to_numpy()
+    return frame.to_numpy(np.float64, na_value=np.nan)
+
+
+def _blocks(values: Array) -> Iterator[Array]:
+    """Pieces that lie together in memory, so that a test of each value needs little more."""
+    values = values.T if values.flags.f_contiguous else values
+    step = max(1, _BLOCK_VALUES // max(1, values[:1].size))
+    return (values[start : start + step] for start in range(0, len(values), step))
 
 
 def _empty_rows(matrix: Matrix) -> Array:
-    if issparse(matrix):
-        rows = np.searchsorted(matrix.indptr, np.flatnonzero(np.isnan(matrix.data)), "right") - 1
-        counts = np.bincount(rows, minlength=matrix.shape[0])
-        return (counts > 0) & (counts == np.diff(matrix.indptr))
-    empty = np.isnan(matrix[:, 0])
-    empty[empty] = np.isnan(matrix[empty]).all(axis=1)
-    return empty
+    """Only the rows that begin with NaN need a closer look."""
+    if not issparse(matrix):
+        empty = np.isnan(matrix[:, 0])
+        doubtful = np.flatnonzero(empty)
+        for rows in np.array_split(doubtful, len(doubtful) * matrix.shape[1] // _BLOCK_VALUES + 1):
+            empty[rows] = np.isnan(matrix[rows]).all(axis=1)
+        return empty
+    empty = matrix.indptr[1:] > matrix.indptr[:-1]
+    starts = matrix.indptr[:-1][empty]
+    if np.isnan(matrix.data[starts]).any():
+        empty[empty] = np.isnan(np.fmax.reduceat(matrix.data, starts))
+        return empty
+    return np.zeros_like(empty)
 
 
 def _match_rows(

@@ -1,5 +1,6 @@
 """Several views of the same samples, aligned row by row."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -51,6 +52,19 @@ class Dataset:
     def features(self, view: int) -> Array:
         """A view's feature names, or its column numbers from 1 where there are none."""
         return _named_or_numbered(self.feature_names[view], self.views[view].shape[1])
+
+    def id_order(self) -> Array:
+        """The samples' positions when sorted by id, with s2 before s10; as they are without ids."""
+        if self.sample_ids is None:
+            return np.arange(self.n_samples)
+        ids = self.sample_ids.tolist()
+        pieces = re.split(r"([0-9]+)", "\0".join(ids))
+        width = max(map(len, pieces[1::2]), default=0)
+        pieces[1::2] = [digits.zfill(width) for digits in pieces[1::2]]
+        keys = "".join(pieces).split("\0")
+        if len(set(keys)) < len(keys):  # 007 and 7
+            keys = [f"{key}\0{name}" for key, name in zip(keys, ids, strict=True)]
+        return np.array(sorted(range(len(ids)), key=keys.__getitem__), dtype=int)
 
     def take(self, rows: Array) -> "Dataset":
         """Keep the samples at the given positions."""

@@ -59,6 +59,15 @@ def split_table(table: Table, name: str, options: Options) -> Contents:
         contents.notes.append(_left_out(table, column, column in label_columns))
     features = [column for column in others if column not in (id_column, *more_ids, *remarks)]
 
+    for column in list(features):
+        title = table.name(column)
+        if title in options.categories or (name in options.categories and table.is_text(column)):
+            classes = as_classes(table.frame[column])
+            features.remove(column)
+            for kind in sorted(set(classes) - {""}):
+                features.append(table.frame.shape[1])
+                table.frame[features[-1]] = np.where(classes == "", np.nan, classes == kind)
+                table.header = [*(table.header or ()), f"{title}={kind}"]
     matrix = _numbers(table, features)
     ids: Array | None = None
     rows: Array | slice = slice(None)

@@ -31,10 +31,11 @@ def read_dataset(
     drop: Names = None,
     features: Names = None,
     transpose: bool | Names = None,
+    categories: Names = None,
 ) -> Dataset:
     """Read views, and known classes if there are any, and match their samples.
 
-    Samples with ids come back sorted by id, so the order of a file's rows changes nothing.
+    Samples come back in the first file's order, followed by those that it lacks.
     The data set's `notes` say how the files were understood.
 
     Parameters
@@ -59,6 +60,8 @@ def read_dataset(
         Columns that are features, although their names suggest ids or labels.
     transpose : bool or list of str, optional
         The views that have samples in columns: all, none, or those named.
+    categories : list of str, optional
+        Columns of categories to turn into yes/no features, or views, for all of their text.
     """
     known, label_name = _given_labels(labels)
     options = Options(
@@ -69,6 +72,7 @@ def read_dataset(
         header=header,
         drop=_as_list(drop),
         features=set(_as_list(features)),
+        categories=_as_list(categories),
         sample_counts=list(known.by_count) if known else (),
         transpose=transpose
         if transpose is None or isinstance(transpose, bool)

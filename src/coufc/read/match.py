@@ -13,7 +13,6 @@ from coufc.core.matrices import to_dense
 from coufc.read.cells import as_classes, as_numbers, is_number, is_whole
 from coufc.read.parts import Contents, Labels, Part, listing
 
-_DIGITS = re.compile(r"([0-9]+)")
 _PUNCTUATION = re.compile(r"[ ._]")
 _BLOCK_ROWS = 256
 
@@ -29,17 +28,6 @@ def match(contents: Contents, complete: bool) -> Dataset:
         dataset.labels = _merge_labels(contents.labels, dataset, file_order, notes)
     _remove_class_columns(dataset, parts)
     return _keep_samples(dataset, complete)
-
-
-def natural_order(ids: list[str]) -> Array:
-    """Sort so that s2 comes before s10."""
-    pieces = _DIGITS.split("\0".join(ids))
-    width = max(map(len, pieces[1::2]), default=0)
-    pieces[1::2] = [digits.zfill(width) for digits in pieces[1::2]]
-    keys = "".join(pieces).split("\0")
-    if len(set(keys)) < len(keys):  # 007 and 7
-        keys = [f"{key}\0{name}" for key, name in zip(keys, ids, strict=True)]
-    return np.array(sorted(range(len(ids)), key=keys.__getitem__))
 
 
 def _refuse_duplicates(part: Part) -> None:
@@ -109,10 +97,7 @@ def _place(parts: list[Part], notes: list[str]) -> Dataset:
     positions = [np.arange(count)] * len(parts)
     if parts[0].ids is not None:
         everyone, positions = align([part.ids.tolist() for part in parts if part.ids is not None])
-        order = natural_order(everyone)
-        rank = np.argsort(order)
-        ids, count = np.array(everyone)[order], len(everyone)
-        positions = [rank[rows] for rows in positions]
+        ids, count = np.array(everyone), len(everyone)
     features = [part.features for part in parts]
     present = np.zeros((len(parts), count), dtype=bool)
     dataset = Dataset([], [part.name for part in parts], present, features, ids, notes=notes)

@@ -27,6 +27,7 @@ class Options:
     header: bool | None = None
     drop: Collection[str] = ()
     features: Collection[str] = ()
+    categories: Collection[str] = ()
     sample_counts: Collection[int] = ()  # how many samples a file of labels may describe
     transpose: bool | list[str] | None = None
 
