@@ -8,16 +8,20 @@ import pandas as pd
 from coufc.cluster.scores import score
 from coufc.core.atomic import atomic_path
 from coufc.core.dataset import Array, Dataset
+from coufc.explain.design import Design
 from coufc.models.base import Estimator
 from coufc.report.page import render_report
 from coufc.tables.safe import write_table
 
 
-def write_results(model: Estimator, dataset: Dataset, folder: str | Path) -> None:
+def write_results(
+    model: Estimator, dataset: Dataset, folder: str | Path, design: Design | None = None
+) -> list[str]:
     """Write clusters.csv and report.html for a model that was fitted on `dataset`."""
     write_clusters(dataset, model.labels_, model.confidence_, folder)
     with atomic_path(Path(folder) / "report.html") as partial:
         partial.write_text(render_report(model, dataset), encoding="utf-8")
+    return [f"There are {model.n_clusters_} clusters."]
 
 
 def write_clusters(

@@ -1,0 +1,70 @@
+"""What is known about the samples apart from the views: a sheet, batches and survival."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from coufc.core.dataset import Array, Dataset
+from coufc.core.errors import InputError
+from coufc.explain.survival import Survival
+from coufc.read.cells import as_text
+from coufc.read.parts import listing
+from coufc.read.sheet import read_sheet
+
+
+@dataclass(eq=False)
+class Design:
+    """A sample sheet with a row for each sample, and the columns that have a special meaning.
+
+    Only the batches may enter a fit.
+    """
+
+    sheet: pd.DataFrame
+    batch: str | None = None
+    survival: Survival | None = None
+
+    @classmethod
+    def read(
+        cls,
+        dataset: Dataset,
+        samples: str | Path | None = None,
+        batch: str | None = None,
+        survival: Sequence[str] | None = None,
+    ) -> "Design":
+        """Read the sheet `samples`, and check the columns that `batch` and `survival` name."""
+        named = [*([batch] if batch else []), *(survival or ())]
+        if samples is None:
+            if named:
+                raise InputError(
+                    f"'{named[0]}' must be a column of a sample sheet, but there is none. Give "
+                    "one with --samples, or with `samples` in the config."
+                )
+            return cls(pd.DataFrame(index=dataset.samples))
+        sheet = read_sheet(samples, dataset.samples)
+        for column in named:
+            if column not in sheet:
+                raise InputError(
+                    f"{samples} has no column '{column}'. Choose among: {listing(sheet, 40)}."
+                )
+        if batch and len(gaps := sheet.index[sheet[batch].isna()]):
+            raise InputError(
+                f"{samples} gives no '{batch}' for {len(gaps):,} sample(s): {listing(gaps, 5)}. "
+                "Give every sample a batch."
+            )
+        if survival is None:
+            return cls(sheet, batch)
+        time, event = survival
+        return cls(sheet, batch, Survival.of(sheet[time], sheet[event], str(samples)))
+
+    @property
+    def batches(self) -> Array | None:
+        """Each sample's batch, as `fit` takes them."""
+        return as_text(self.sheet[self.batch]) if self.batch else None
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on how the sheet was understood."""
+        notes = self.sheet.attrs.get("notes", [])
+        return [*notes, self.survival.summary] if self.survival else list(notes)
