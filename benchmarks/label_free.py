@@ -51,7 +51,13 @@ def _grid_means(dataset, k, config):
 
     def measures(alpha, beta, seed):
         model = CoUFC(
-            k, alpha=alpha, beta=beta, max_iter=config["sweeps"], normalise=None, random_state=seed
+            k,
+            alpha=alpha,
+            beta=beta,
+            max_iter=config["sweeps"],
+            normalise=None,
+            start="random",
+            random_state=seed,
         )
         labels = kmeans(model.factorise(data, graphs).embedding_, k, seed)
         return nmi(dataset.labels, labels), agreement(labels, graphs)

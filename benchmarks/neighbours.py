@@ -55,7 +55,9 @@ def accuracy_cost(name: str, data: Dataset, labels: Array, seeds: int) -> Iterat
         start = time.perf_counter()
         graphs = view_graphs(data, COUNT, search=search)
         times.append(time.perf_counter() - start)
-        fits = (CoUFC(k, normalise=None, random_state=seed) for seed in range(seeds))
+        fits = (
+            CoUFC(k, start="random", normalise=None, random_state=seed) for seed in range(seeds)
+        )
         means.append(np.mean([accuracy(labels, fit.fit(data, graphs).labels_) for fit in fits]))
     detail = f"exact {means[0]:.3f}, approximate {means[1]:.3f}, {seeds} seeds"
     yield Row(f"ACC lost, {name}", round(means[0] - means[1], 4), "", at_most=0.01, detail=detail)

@@ -44,7 +44,7 @@ def run() -> Iterator[Row]:
 
 def _sweep_times(dataset: Dataset, k: int, graphs: list[Matrix] | None, count: int) -> Array:
     stamps: list[float] = []
-    model = CoUFC(k, max_iter=count, tol=0, random_state=0)
+    model = CoUFC(k, start="random", normalise="rows", max_iter=count, tol=0, random_state=0)
     model.factorise(dataset, graphs, on_sweep=lambda *_: stamps.append(time.perf_counter()))
     return np.diff(stamps)
 

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
+from sklearn.cluster import KMeans
 
 from coufc import CoUFC, InputError
 from coufc.cluster.scores import score
@@ -120,6 +121,18 @@ def test_the_defaults_cluster_raw_digits_with_negative_values(mfeat):
     assert views["kar"].min() < 0
     scores = [score(digits, CoUFC(10, random_state=s).fit_predict(views)) for s in range(3)]
     assert np.mean([s["nmi"] for s in scores]) > 0.83
+
+
+@pytest.mark.parametrize(
+    ("k", "widths", "noise"), [(20, (64, 64, 64), 3), (3, (200, 100), 6), (6, (2, 2), 0.5)]
+)
+def test_the_defaults_keep_up_with_kmeans_on_overlapping_groups(k, widths, noise):
+    rng = np.random.default_rng(0)
+    groups = rng.integers(k, size=1800)
+    views = [rng.normal(size=(k, d))[groups] + rng.normal(0, noise, (1800, d)) for d in widths]
+    peer = KMeans(k, n_init=3, random_state=0).fit_predict(np.hstack(views))
+    ours = CoUFC(k, random_state=0).fit_predict(views)
+    assert score(groups, ours)["acc"] > score(groups, peer)["acc"] - 0.1
 
 
 def test_given_graphs_and_starts_are_checked():

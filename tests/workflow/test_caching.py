@@ -24,7 +24,7 @@ def test_a_changed_setting_reruns_only_what_depends_on_it(project):
     )
     for run in project.table("toy/scores.tsv").itertuples():
         point = {"alpha": run.alpha, "beta": run.beta, "max_iter": 30}
-        settings = point if run.method == "coufc" else {}
+        settings = point | {"start": "random", "normalise": "rows"} if run.method == "coufc" else {}
         model = build(run.method, n_clusters=3, random_state=run.seed, **settings)
         expected = score(dataset.labels, model.fit_predict(dataset))
         assert [run.nmi, run.purity, run.acc] == pytest.approx(list(expected.values()), abs=1e-6)
@@ -56,7 +56,7 @@ def test_edited_code_or_data_reruns_its_stage_and_what_follows(project):
     for path, expected in {
         package / "figures/grid.py": {"draw": 1, "model": 0, "trace": 0, "score": 0},
         package / "baselines/joint.py": {"factorise": 1, "kmeans": 1, "score": 1, "graph": 0},
-        package / "cluster/kmeans.py": {"factorise": 0, "kmeans": 3, "score": 1},
+        package / "pipeline/label.py": {"factorise": 0, "kmeans": 3, "score": 1},
         package / "graph/exact.py": {"normalise": 0, "graph": 1, "factorise": 2},
         package / "methods.py": {"factorise": 0, "kmeans": 0},
         project / "entrée/b.csv": {"read": 1, "factorise": 3},

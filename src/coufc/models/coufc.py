@@ -1,16 +1,19 @@
 """CoUFC as published."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
 import numpy as np
 
+from coufc.core.errors import InputError
 from coufc.factorise.multiplicative import solve_coufc
 from coufc.factorise.solution import Solution, random_factors
+from coufc.factorise.start import kmeans_factors
 from coufc.models.base import GraphEstimator, Task
 from coufc.models.checks import check_init
 from coufc.models.settings import specific_counts
+from coufc.normalise.scaling import Normalise
 
 
 @dataclass(eq=False)
@@ -29,6 +32,9 @@ class CoUFC(GraphEstimator):
         Specific factors for each view.
     alpha, beta : float
         Weights of the graph term and of the row-sparsity term.
+    start : "kmeans" or "random"
+        Start from K-means on the views' principal components or, as the paper does, from
+        uniform random factors.
     max_iter, tol
         Stop after ``max_iter`` sweeps, or when one changes the objective by at most ``tol`` of
         its value. ``tol=0`` runs exactly ``max_iter``.
@@ -49,19 +55,28 @@ class CoUFC(GraphEstimator):
     beta: float = 0.01
     max_iter: int = 20
     tol: float = 1e-5
+    _: KW_ONLY
+    start: str = "kmeans"
+    normalise: Normalise = "auto"
 
     handles_missing: ClassVar[bool] = True
 
     def _solve(self, task: Task) -> Solution:
         self._require_number("alpha", "beta", "tol")
         self._require_number("max_iter", least=1, whole=True)
+        if self.start not in ("kmeans", "random"):
+            raise InputError(f"start={self.start!r} is unknown. Choose from kmeans, random.")
         views = task.data.views
         counts = specific_counts(self.n_specific, len(views))
         start = random_factors(views, task.n_clusters, counts, np.random.default_rng(task.seed))
+        if task.init is not None:
+            start = check_init(task.init, start)
+        elif self.start == "kmeans":
+            start = kmeans_factors(task.data, start, task.seed)
         return solve_coufc(
             views,
             self._graphs(task) if self.alpha else [],
-            start if task.init is None else check_init(task.init, start),
+            start,
             alpha=self.alpha,
             beta=self.beta,
             max_iter=self.max_iter,

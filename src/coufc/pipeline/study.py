@@ -143,7 +143,7 @@ def _make_sweep(
         shared["normalise"] = study["normalise"]
     if uses_graphs:
         shared |= study["graph"]
-    own = {"max_iter": study["sweeps"]} if base == PUBLISHED_METHOD else {}
+    own = {"max_iter": study["sweeps"], "start": "random"} if base == PUBLISHED_METHOD else {}
     own |= study["parameters"].get(base, {}) | variant.get("parameters", {})
     own |= study["parameters"].get(name, {})
     set_elsewhere = {*shared, "n_clusters", "random_state", "view"}

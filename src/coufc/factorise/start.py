@@ -1,0 +1,53 @@
+"""Starting factors from K-means, for data on which a random start ends in noise."""
+
+import numpy as np
+
+from coufc.cluster.kmeans import kmeans
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import reciprocal, row_squares
+from coufc.factorise.solution import Factors
+
+_POWER_ITERATIONS = 10
+_SPARE_DIRECTIONS = 8
+_NOISE = 0.05  # a multiplicative step cannot move a zero
+# The graph term grows with the square of V's scale, and the data term does not depend on it.
+# At this share of a row's length, the default alpha mends the clusters without dissolving them.
+_SCALE = 0.08
+
+
+def kmeans_factors(data: Dataset, noise: Factors, seed: int) -> Factors:
+    """``V`` near the indicator of K-means clusters, ``U_v`` near their means, and little else.
+
+    ``noise`` holds random factors on (0, 1] of the shapes wanted.
+    """
+    n, k = noise.shared.shape
+    labels = kmeans(_principal_scores(data, k, np.random.default_rng(seed)), k, seed)
+    members = np.zeros_like(noise.shared)
+    members[np.arange(n), labels] = 1
+    scale = _SCALE * np.sqrt(np.mean([row_squares(view).mean() for view in data.views])) or 1
+    start = Factors(scale * (members + _NOISE / k * noise.shared), [], [], [])
+    for v, (view, present) in enumerate(zip(data.views, data.present, strict=True)):
+        means = view.T @ members * reciprocal(members[present].sum(axis=0)) / scale
+        little = _NOISE * means.mean()
+        start.shared_bases.append(means + little * noise.shared_bases[v])
+        start.specific.append(_NOISE * scale * noise.specific[v])
+        start.specific_bases.append(little * noise.specific_bases[v])
+    return start
+
+
+def _principal_scores(data: Dataset, rank: int, rng: np.random.Generator) -> Array:
+    """The leading components of the views side by side. A view that a sample lacks is average."""
+    masks = data.present[:, :, np.newaxis].astype(data.views[0].dtype)
+
+    def centre(columns: Array, mask: Array) -> Array:
+        return (columns - mask.T @ columns / mask.sum()) * mask
+
+    image = rng.standard_normal((data.n_samples, rank + _SPARE_DIRECTIONS)).astype(masks.dtype)
+    for _ in range(_POWER_ITERATIONS):
+        basis = np.linalg.qr(image)[0]
+        image = sum(
+            centre(view @ (view.T @ centre(basis, mask)), mask)
+            for view, mask in zip(data.views, masks, strict=True)
+        )
+    squares, rotation = np.linalg.eigh(basis.T @ image)
+    return basis @ rotation[:, -rank:] * np.sqrt(np.abs(squares[-rank:]))
