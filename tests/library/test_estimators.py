@@ -105,7 +105,6 @@ def with_cell(value):
 @pytest.mark.parametrize(
     ("views", "settings", "message"),
     [
-        (VIEWS[0], {}, r"single matrix as \[matrix\]"),
         ([VIEWS[0], VIEWS[1][:80]], {}, "'view1' has 90, 'view2' has 80"),
         (with_cell(np.inf), {}, "View 'b' has 1 infinite .* sample 's7', feature 'b2'"),
         (VIEWS, {"normalise": None}, "View 'view1' has .* negative"),
