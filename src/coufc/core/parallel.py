@@ -5,19 +5,21 @@ and the pieces are combined in order.
 """
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache
-from typing import Any, TypeVar
+from contextvars import ContextVar, copy_context
+from functools import cache, partial
+from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
-_spread: ContextVar[Callable[..., Any] | None] = ContextVar("spread", default=None)
+# The pool, and the number of its threads, that help the calling thread.
+_helpers: ContextVar[tuple[ThreadPoolExecutor, int]] = ContextVar("helpers")
 
 
 @cache
@@ -26,28 +28,50 @@ def _blas() -> ThreadpoolController:
 
 
 @contextmanager
-def own_threads() -> Iterator[Callable[..., Any]]:
-    """Take over the threads that BLAS may use, and yield a ``map`` that runs on them."""
-    if (spread := _spread.get()) is not None:
-        yield spread
+def own_threads() -> Iterator[None]:
+    """Take over the threads that BLAS may use, so that ``map_pieces`` need not start them anew."""
+    if _helpers.get(None):
+        yield
         return
     count = min((blas["num_threads"] for blas in _blas().info()), default=os.cpu_count() or 1)
-    # Work that a worker spreads in its turn stays on that worker.
-    pool = ThreadPoolExecutor(count, initializer=_spread.set, initargs=(map,))
-    spread = pool.map if count > 1 else map
-    token = _spread.set(spread)
-    try:
-        with _blas().limit(limits=1):
-            yield spread
-    finally:
-        _spread.reset(token)
-        pool.shutdown(cancel_futures=True)
+    with _blas().limit(limits=1), ThreadPoolExecutor(max(1, count - 1)) as pool:
+        token = _helpers.set((pool, count - 1))
+        try:
+            yield
+        finally:
+            _helpers.reset(token)
 
 
 def map_pieces(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list[Result]:
-    """Apply ``work`` to each piece, on as many threads as BLAS may use."""
-    with own_threads() as spread:
-        return list((spread if len(pieces) > 1 else map)(work, pieces))
+    """Apply ``work`` to each piece, on as many threads as BLAS may use.
+
+    The caller takes pieces too, and waits only for helpers that have begun. So short work is not
+    held up by a sleeping or busy core, and ``work`` may itself call ``map_pieces``.
+    """
+    # Both end up empty, so a helper that is cancelled in the queue keeps no data alive.
+    waiting = deque(enumerate(partial(work, piece) for piece in pieces))
+    results: dict[int, Result] = {}
+
+    def take_pieces() -> None:
+        try:
+            while True:
+                try:
+                    place, task = waiting.popleft()
+                except IndexError:
+                    return
+                results[place] = task()
+        finally:
+            waiting.clear()  # after an error or an interrupt, the others stop too
+
+    with own_threads():
+        pool, count = _helpers.get()
+        calls = range(min(count, len(waiting) - 1))
+        helpers = [pool.submit(copy_context().run, take_pieces) for _ in calls]
+        take_pieces()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return [results.pop(place) for place in range(len(pieces))]
 
 
 def row_blocks(n_rows: int, most: int) -> list[slice]:
