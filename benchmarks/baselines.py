@@ -1,4 +1,4 @@
-"""Each baseline's sweep, against its bare matrix products and its formulas written out."""
+"""Each baseline's sweep, against its bare matrix products and scikit-learn's NMF."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -8,12 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.decomposition import NMF
 
-from benchmarks import naive_baselines
 from benchmarks.harness import Row, best_times, ratio
 from benchmarks.inputs import blobs, topics
 from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Dataset, Matrix
-from coufc.core.matrices import to_dense
 from coufc.graph.knn import listed_graph
 from coufc.methods import METHODS, build
 from coufc.normalise.scaling import normalise_dataset
@@ -22,7 +20,6 @@ from coufc.selection.columns import side_by_side
 NAMES = [name for name, method in METHODS.items() if method.home.startswith("coufc.baselines")]
 K = 10
 _SWEEPS = 6
-_MOST_NAIVE_CELLS = 10**7  # the naive versions form dense residuals
 _INPUTS = {
     "dense 2,000 x 600": lambda: blobs(2000, K, (300, 200, 100)),
     "dense 50,000 x 192": lambda: blobs(50_000, K),
@@ -35,17 +32,11 @@ def run() -> Iterator[Row]:
     for size, make in _INPUTS.items():
         data = normalise_dataset(as_dataset(make()[0]), "rows")[0]
         graphs = [_random_graph(data.n_samples, seed) for seed in range(len(data.views))]
-        small = data.n_samples * sum(view.shape[1] for view in data.views) <= _MOST_NAIVE_CELLS
         for name in NAMES:
             what = f"{METHODS[name].label}, {size}"
             ours = _sweep_seconds(name, data, graphs)
             (bare,) = best_times(_bare_products(name, data.views, graphs))
             yield ratio(f"{what}: a sweep over its bare products", ours, bare)
-            if small:
-                views = [to_dense(view).astype(np.float64) for view in data.views]
-                sweeps = naive_baselines.sweeps(name, views, graphs, K, 0)
-                (naive,) = best_times(partial(next, sweeps), repeats=3)
-                yield ratio(f"{what}: the naive sweep over ours", naive, ours, at_least=2)
         theirs, ours = best_times(*_whole_fits(data), repeats=3)
         yield ratio(f"scikit-learn's NMF over ConcatNMF, 100 sweeps, {size}", theirs, ours)
 

@@ -9,6 +9,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF
 from threadpoolctl import threadpool_limits
 
+from benchmarks import naive
 from benchmarks.harness import Row, best_times, ratio, seconds
 from benchmarks.inputs import blobs, public_set, topics
 from coufc import CoUFC
@@ -20,7 +21,6 @@ from coufc.factorise.nmf import nmf
 from coufc.factorise.steps import fit_value
 from coufc.graph.knn import view_graphs
 from coufc.normalise.scaling import normalise_dataset
-from tests.library import naive
 
 
 def run() -> Iterator[Row]:

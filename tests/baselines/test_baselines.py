@@ -11,7 +11,6 @@ from sklearn.decomposition import NMF
 from threadpoolctl import threadpool_limits
 
 import coufc
-from benchmarks import naive_baselines
 from coufc import InputError, baselines
 from coufc.baselines import ADMFL, BSNMF, CLFL, MMNMFRC, ConcatNMF, MultiGNMF, MultiNMF
 from coufc.cluster.scores import accuracy
@@ -20,6 +19,7 @@ from coufc.factorise.balance import view_weights
 from coufc.factorise.consensus import ViewFit
 from coufc.graph.knn import knn_graph
 from coufc.methods import METHODS, build
+from tests.baselines import naive
 
 NAMES = [name for name, method in METHODS.items() if method.home.startswith("coufc.baselines")]
 EXACT = {"normalise": None, "dtype": "float64", "tol": 0, "random_state": 3}
@@ -71,7 +71,7 @@ def test_one_view_matches_the_gnmf_authors_program(reference, lam, suffix):
     known = np.load(reference / "gnmf.npz")
     model = MultiGNMF(3, lam=lam, max_iter=50, **EXACT)
 
-    model.fit([known["X"]], [csr_array(known["W"])], start(known["V0"], known["U0"]))
+    model.fit([known["X"]], graphs=[csr_array(known["W"])], init=start(known["V0"], known["U0"]))
 
     np.testing.assert_allclose(model.shared_, known["V" + suffix], rtol=1e-8)
     np.testing.assert_allclose(model.shared_bases_[0], known["U" + suffix], rtol=1e-8)
@@ -115,10 +115,10 @@ def test_each_method_matches_its_formulas_written_out(name, density, tolerance, 
     monkeypatch.setattr(blocks, "_SPARSE_ROWS", 70)
     views, _ = planted(n=150, widths=(32, 41, 27), density=density)
     graphs = [knn_graph(view) for view in views]
-    naive = naive_baselines.sweeps(name, views, [g.toarray() for g in graphs], 4, 3)
-    values, embeddings = zip(*islice(naive, 4), strict=True)
+    written_out = naive.sweeps(name, views, [g.toarray() for g in graphs], 4, 3)
+    values, embeddings = zip(*islice(written_out, 4), strict=True)
 
-    model = build(name, n_clusters=4, max_iter=4, **EXACT).factorise(views, graphs)
+    model = build(name, n_clusters=4, max_iter=4, **EXACT).factorise(views, graphs=graphs)
 
     np.testing.assert_allclose(model.objective_, values, rtol=tolerance)
     gap = np.linalg.norm(model.embedding_ - embeddings[-1])

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.core.compiled import kernel
 from coufc.core.dataset import Array
 from coufc.factorise.steps import GraphTerm
 
@@ -17,11 +16,11 @@ def rescale(factor: Array, bases: Sequence[Array], order: int) -> None:
 
     ``factor`` takes up the scale, so each ``factor @ bases[v].T`` stays as it is.
     """
-    norms = sum(_column_powers(part, order) for part in bases) ** (1 / order)
-    norms = np.maximum(norms, _LEAST).astype(factor.dtype)
-    _scale_columns(factor, norms)
+    sums = sum(np.ones(len(part), part.dtype) @ part**order for part in bases)
+    norms = np.maximum(sums ** (1 / order), _LEAST).astype(factor.dtype)
+    factor *= norms
     for part in bases:
-        _scale_columns(part, 1 / norms)
+        part *= 1 / norms
 
 
 def view_weights(losses: Array, exponent: float) -> Array:
@@ -35,19 +34,3 @@ def mix_graphs(graphs: Sequence[GraphTerm], weights: Array) -> GraphTerm:
     """The penalty of the graphs' weighted sum."""
     terms: list[csr_array] = [g.weights * float(w) for g, w in zip(graphs, weights, strict=True)]
     return GraphTerm(sum(terms[1:], terms[0]))
-
-
-@kernel
-def _column_powers(matrix: Array, order: int) -> Array:
-    totals = np.zeros(matrix.shape[1])
-    for i in range(matrix.shape[0]):
-        for c in range(matrix.shape[1]):
-            totals[c] += matrix[i, c] if order == 1 else np.float64(matrix[i, c]) ** 2
-    return totals
-
-
-@kernel
-def _scale_columns(matrix: Array, factors: Array) -> None:
-    for i in range(matrix.shape[0]):
-        for c in range(matrix.shape[1]):
-            matrix[i, c] *= factors[c]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from scipy.sparse import issparse
 
 from coufc.core.dataset import Array, Matrix
-from coufc.core.parallel import map_pieces, row_blocks
+from coufc.core.parallel import Piece, map_pieces, row_blocks
 
-_DENSE_ROWS = 2048
+_DENSE_ROWS = 1024
 _SPARSE_ROWS = 8192  # each block returns a product as tall as the view is wide
 
 
@@ -23,13 +23,12 @@ def sample_spans(views: Sequence[Matrix]) -> list[slice]:
     return row_blocks(views[0].shape[0], most)
 
 
-def cut(view: Matrix) -> list[Block]:
-    spans = sample_spans([view])
-    parts = [view[rows] for rows in spans]
-    return [Block(rows, part, part.T) for rows, part in zip(spans, parts, strict=True)]
+def cut(view: Matrix, spans: Sequence[slice] = ()) -> list[Block]:
+    parts = [(rows, view[rows]) for rows in spans or sample_spans([view])]
+    return [Block(rows, part, part.T) for rows, part in parts]
 
 
-def add_up(work: Callable[[Block], Sequence[Array]], blocks: list[Block]) -> Sequence[Array]:
+def add_up(work: Callable[[Piece], Sequence[Array]], blocks: Sequence[Piece]) -> Sequence[Array]:
     """Sum, over the blocks, each of the arrays that ``work`` returns."""
     if len(blocks) == 1:
         return work(blocks[0])

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array, issparse, vstack
 
-from coufc.core.compiled import kernel
 from coufc.core.dataset import Array, Matrix
-from coufc.core.matrices import reciprocal, row_squares
+from coufc.core.matrices import reciprocal, row_squares, stored_values
 from coufc.core.parallel import map_pieces
 from coufc.factorise.balance import view_weights
-from coufc.factorise.blocks import Block, add_up, cut
+from coufc.factorise.blocks import Block, add_up, cut, sample_spans
 from coufc.factorise.multiplicative import solve_coufc
 from coufc.factorise.solution import Factors
 from coufc.factorise.steps import GraphTerm, multiply, row_norms, sparsity_gradient
@@ -127,8 +126,9 @@ class _ProjectedView:
         """Refresh the products, and return ``t`` without its term ``|V U'|^2``."""
 
         def project(block: Block) -> list[Array]:
-            self.projected[block.rows] = block.matrix @ self.bases
-            return [_gap_less_overlap(self.projected[block.rows], shared[block.rows])]
+            self.projected[block.rows] = product = block.matrix @ self.bases
+            p, v = product.astype(np.float64), shared[block.rows].astype(np.float64)
+            return [np.vdot(p, p) - 4 * np.vdot(p, v) + np.vdot(v, v)]
 
         self.coupling = self.bases.T @ self.bases
         self.pull, roughness = self.graph.measure(shared)
@@ -143,41 +143,26 @@ class _ProjectedView:
 
 def common_part(view: Matrix, factors: Factors, v: int) -> Matrix:
     """Each entry of view ``v``, times the share of its fit that the shared factors supply."""
-    shared, bases = factors.shared, factors.shared_bases[v]
-    specific, own_bases = factors.specific[v], factors.specific_bases[v]
-    common = view.copy()
-    if issparse(view):
-        _keep_shares(common.indptr, common.indices, common.data, shared, bases, specific, own_bases)
-        return common
+    parts = [
+        (factors.shared, factors.shared_bases[v]),
+        (factors.specific[v], factors.specific_bases[v]),
+    ]
 
-    def keep_shares(block: Block) -> None:
-        fit = shared[block.rows] @ bases.T
-        fit /= np.maximum(fit + specific[block.rows] @ own_bases.T, _LEAST_FIT)
-        common[block.rows] *= fit
+    def keep_shares(rows: slice) -> Matrix:
+        block = view[rows].copy()
+        if issparse(block):  # the fit is formed at the stored entries alone
+            counts, columns = np.diff(block.indptr), block.indices
+            shared, specific = (
+                sum(
+                    np.repeat(c, counts) * b[columns]
+                    for c, b in zip(codes[rows].T, bases.T, strict=True)
+                )
+                for codes, bases in parts
+            )
+        else:
+            shared, specific = (codes[rows] @ bases.T for codes, bases in parts)
+        stored_values(block)[...] *= shared / np.maximum(shared + specific, _LEAST_FIT)
+        return block
 
-    map_pieces(keep_shares, cut(view))
-    return common
-
-
-@kernel
-def _keep_shares(
-    starts: Array, columns: Array, values: Array, v: Array, u: Array, s: Array, b: Array
-) -> None:
-    for i in range(len(v)):
-        for entry in range(starts[i], starts[i + 1]):
-            j, shared, specific = columns[entry], 0.0, 0.0
-            for c in range(v.shape[1]):
-                shared += v[i, c] * u[j, c]
-            for c in range(s.shape[1]):
-                specific += s[i, c] * b[j, c]
-            values[entry] *= shared / max(shared + specific, _LEAST_FIT)
-
-
-@kernel
-def _gap_less_overlap(projected: Array, shared: Array) -> float:
-    """``|P - V|^2 - 2 sum(P * V)``, in float64."""
-    flat, other, total = projected.ravel(), shared.ravel(), 0.0
-    for i in range(len(flat)):
-        p, v = np.float64(flat[i]), np.float64(other[i])
-        total += (p - v) ** 2 - 2 * p * v
-    return total
+    blocks = map_pieces(keep_shares, sample_spans([view]))
+    return vstack(blocks, format="csr") if issparse(view) else np.vstack(blocks)

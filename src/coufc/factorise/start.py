@@ -1,5 +1,7 @@
 """Starting factors from K-means, for data on which a random start ends in noise."""
 
+from typing import Any
+
 import numpy as np
 
 from coufc.cluster.kmeans import kmeans
@@ -42,7 +44,7 @@ def _principal_scores(data: Dataset, rank: int, rng: np.random.Generator) -> Arr
     def centre(columns: Array, mask: Array) -> Array:
         return (columns - mask.T @ columns / mask.sum()) * mask
 
-    image = rng.standard_normal((data.n_samples, rank + _SPARE_DIRECTIONS)).astype(masks.dtype)
+    image: Any = rng.standard_normal((data.n_samples, rank + _SPARE_DIRECTIONS), masks.dtype)
     for _ in range(_POWER_ITERATIONS):
         basis = np.linalg.qr(image)[0]
         image = sum(

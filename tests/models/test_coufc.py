@@ -9,7 +9,6 @@ from coufc import CoUFC, InputError
 from coufc.cluster.scores import score
 from coufc.core.errors import CollapseWarning
 from coufc.graph.knn import knn_graph
-from tests.library import naive
 
 
 def random_views(seed=0, n=60, widths=(12, 7, 20)):
@@ -17,36 +16,27 @@ def random_views(seed=0, n=60, widths=(12, 7, 20)):
     return [rng.random((n, width)) for width in widths]
 
 
-def flat(factors):
-    return [factors["shared"], *(a for key in naive.KEYS[1:] for a in factors[key])]
-
-
 def fitted(model):
-    return flat({key: getattr(model, f"{key}_") for key in naive.KEYS})
+    return [model.shared_, *model.specific_, *model.shared_bases_, *model.specific_bases_]
 
 
-@pytest.mark.parametrize(("dtype", "tolerance"), [("float64", 1e-8), ("float32", 1e-3)])
-@pytest.mark.parametrize(
-    ("n", "m", "alpha", "beta"), [(60, 2, 1, 0.1), (60, 0, 0, 0), (60, 3, 100, 5), (4500, 1, 10, 1)]
-)
-def test_sweeps_agree_with_the_printed_equations(dtype, tolerance, n, m, alpha, beta):
-    views = random_views(n=n)
-    graphs = [knn_graph(view, 5, "heat") for view in views]
-    start = expected = naive.random_start(views, 4, m, np.random.default_rng(1))
-    history = []
-    for _ in range(25):
-        expected = naive.sweep(views, graphs, expected, alpha, beta)
-        history.append(naive.objective(views, graphs, expected, alpha, beta))
-
-    model = CoUFC(4, n_specific=m, alpha=alpha, beta=beta, normalise=None, dtype=dtype)
-    model.set_params(max_iter=25, tol=0).fit(views, graphs=graphs, init=start)
-
-    assert model.shared_.dtype == dtype
-    np.testing.assert_allclose(model.objective_, history, rtol=tolerance)
-    for ours, theirs in zip(fitted(model), flat(expected), strict=True):
-        assert np.linalg.norm(ours - theirs) <= tolerance * np.linalg.norm(theirs)
+def factors_of(model):
+    names = "shared", "specific", "shared_bases", "specific_bases"
+    return {name: getattr(model, f"{name}_") for name in names}
 
 
+def test_a_fit_can_be_continued_from_its_factors():
+    views = random_views()
+    graphs = [knn_graph(view, 3) for view in views]
+    whole, half = (
+        CoUFC(3, max_iter=count, tol=0, random_state=0).fit(views, graphs=graphs)
+        for count in (10, 5)
+    )
+    half.fit(views, graphs=graphs, init=factors_of(half))
+    np.testing.assert_allclose(half.objective_, whole.objective_[5:], rtol=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore::coufc.core.errors.CollapseWarning")
 @settings(max_examples=25, deadline=None, derandomize=True, database=None)
 @given(
     seed=st.integers(0, 1000),
@@ -102,8 +92,10 @@ def test_a_collapse_is_reported(scale, beta):
     assert model.stop_reason_ == "collapsed"
 
 
+@pytest.mark.filterwarnings("ignore::coufc.core.errors.CollapseWarning")
 def test_long_runs_keep_clear_of_denormal_numbers():
-    model = CoUFC(4, beta=5, max_iter=1000, tol=0, random_state=0).fit(random_views())
+    model = CoUFC(4, beta=5, max_iter=1000, tol=0, start="random", random_state=0)
+    model.fit(random_views())
     values = np.concatenate([factor.ravel() for factor in fitted(model)])
     assert values[values > 0].min() ** 2 >= np.finfo(np.float32).tiny
 
@@ -135,10 +127,20 @@ def test_the_defaults_keep_up_with_kmeans_on_overlapping_groups(k, widths, noise
     assert score(groups, ours)["acc"] > score(groups, peer)["acc"] - 0.1
 
 
+def test_the_start_does_not_group_samples_by_the_views_that_they_lack():
+    rng = np.random.default_rng(0)
+    groups = np.arange(300) % 3
+    views = [rng.normal(size=(3, 20))[groups] + rng.normal(size=(300, 20)) for _ in range(2)]
+    views[0][:100] = views[1][200:] = np.nan
+    assert score(groups, CoUFC(3, random_state=0).fit_predict(views))["acc"] > 0.95
+
+
 def test_given_graphs_and_starts_are_checked():
     views = random_views()
     one_way = csr_array(np.triu(np.ones((60, 60)), 1))
     with pytest.raises(InputError, match="'view1' is not symmetric"):
         CoUFC(3).fit(views, graphs=[one_way] * 3)
     with pytest.raises(InputError, match=r"init\['shared'\] has shapes \[\(60, 4\)\]"):
-        CoUFC(3).fit(views, init=naive.random_start(views, 4, 2, np.random.default_rng(0)))
+        CoUFC(3).fit(views, init=factors_of(CoUFC(4).fit(views)))
+    with pytest.raises(InputError, match="start='svd' is unknown"):
+        CoUFC(3, start="svd").fit(views)

@@ -1,4 +1,4 @@
-"""The baselines' formulas, written out literally in float64: the tests' and benchmarks' yardstick.
+"""The baselines' formulas, written out literally in float64.
 
 Every function takes dense views and dense graphs, draws its start as the package does, and
 yields the objective and the embedding after each sweep.
