@@ -1,8 +1,18 @@
 """Timing, and the rows that a benchmark reports."""
 
+import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
+
+Size = TypeVar("Size")
+QUICK_VARIABLE = "COUFC_QUICK_BENCHMARKS"  # in the environment, so that new processes see it
+
+
+def sized(full: Size, quick: Size) -> Size:
+    """A size, count or list of cases: the second in a run with ``--quick``."""
+    return quick if os.environ.get(QUICK_VARIABLE) else full
 
 
 @dataclass
