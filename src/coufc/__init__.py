@@ -23,6 +23,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     # Importing on first use keeps `coufc --help` and the Snakefile quick.
+    if name in ("plot", "tl"):
+        return import_module(f"coufc.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'coufc' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

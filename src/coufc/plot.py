@@ -3,6 +3,7 @@
 from coufc.figures.clusters import (
     plot_confidence,
     plot_k_evidence,
+    plot_levels,
     plot_map,
     plot_sizes,
     plot_top_features,
@@ -16,6 +17,7 @@ __all__ = [
     "plot_convergence",
     "plot_grid",
     "plot_k_evidence",
+    "plot_levels",
     "plot_map",
     "plot_sizes",
     "plot_top_features",

@@ -13,6 +13,7 @@ import coufc
 from coufc.cli import COMMANDS, main, progress
 from coufc.cluster.scores import accuracy
 from coufc.methods import METHODS
+from coufc.report.files import result_files
 
 IDS = pd.Index([f"s{number}" for number in range(90)], name="sample")
 TRUTH = np.arange(90) % 3
@@ -50,11 +51,7 @@ def test_cluster_gives_the_librarys_labels_and_says_what_it_did(capsys):
     expected = coufc.StableCoUFC(3, random_state=0).fit([RNA, PROTEIN]).labels_
     assert clusters("out").to_dict() == dict(zip(IDS, expected, strict=True))
     assert coufc.load("out/model.h5").labels_.tolist() == expected.tolist()
-    assert {path.name for path in Path("out").iterdir()} == {
-        "clusters.csv",
-        "model.h5",
-        "report.html",
-    }
+    assert {path.name for path in Path("out").iterdir()} == {*result_files(), "model.h5"}
     assert "accuracy 1.000" in capsys.readouterr().out
 
 
@@ -85,7 +82,7 @@ def test_the_partition_does_not_depend_on_how_the_files_were_saved():
     for folder, files in enumerate(["rna.csv protein.csv", "rna.xlsx protein.txt", "both.npz"]):
         assert run(f"cluster {files} -k 5 -o {folder}") == 0
 
-    assert clusters(0).equals(clusters(1))
+    assert clusters(0).to_dict() == clusters(1).to_dict()
     assert clusters(0).tolist() == clusters(2).tolist()
 
 

@@ -1,6 +1,6 @@
 """What is known about the samples apart from the views: a sheet, batches and survival."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from coufc.explain.survival import Survival
 from coufc.read.cells import as_text
 from coufc.read.parts import listing
 from coufc.read.sheet import read_sheet
+
+ANNOTATED = (".h5ad", ".h5mu")
 
 
 @dataclass(eq=False)
@@ -32,31 +34,46 @@ class Design:
         samples: str | Path | None = None,
         batch: str | None = None,
         survival: Sequence[str] | None = None,
+        files: Iterable[str | Path] = (),
     ) -> "Design":
-        """Read the sheet `samples`, and check the columns that `batch` and `survival` name."""
-        named = [*([batch] if batch else []), *(survival or ())]
-        if samples is None:
-            if named:
+        """Read the sheet `samples`, and check the columns that `batch` and `survival` name.
+
+        Without a sheet, the first AnnData or MuData among the views' `files` gives its `obs`.
+        """
+        annotated = (file for file in files if Path(file).suffix.lower() in ANNOTATED)
+        samples = samples or next(annotated, None)
+        if samples is not None:
+            return cls.of(read_sheet(samples, dataset.samples), str(samples), batch, survival)
+        if batch or survival:
+            raise InputError(
+                "Batches and survival are columns of a sample sheet, but there is none. Give one "
+                "with --samples, or with `samples` in the config."
+            )
+        return cls(pd.DataFrame(index=dataset.samples))
+
+    @classmethod
+    def of(
+        cls,
+        sheet: pd.DataFrame,
+        source: str,
+        batch: str | None = None,
+        survival: Sequence[str] | None = None,
+    ) -> "Design":
+        """Check the named columns of a sheet that has a row for each sample, in order."""
+        for column in (batch, *(survival or ())):
+            if column is not None and column not in sheet:
                 raise InputError(
-                    f"'{named[0]}' must be a column of a sample sheet, but there is none. Give "
-                    "one with --samples, or with `samples` in the config."
-                )
-            return cls(pd.DataFrame(index=dataset.samples))
-        sheet = read_sheet(samples, dataset.samples)
-        for column in named:
-            if column not in sheet:
-                raise InputError(
-                    f"{samples} has no column '{column}'. Choose among: {listing(sheet, 40)}."
+                    f"{source} has no column '{column}'. Choose among: {listing(sheet, 40)}."
                 )
         if batch and len(gaps := sheet.index[sheet[batch].isna()]):
             raise InputError(
-                f"{samples} gives no '{batch}' for {len(gaps):,} sample(s): {listing(gaps, 5)}. "
+                f"{source} gives no '{batch}' for {len(gaps):,} sample(s): {listing(gaps, 5)}. "
                 "Give every sample a batch."
             )
-        if survival is None:
+        if not survival:
             return cls(sheet, batch)
         time, event = survival
-        return cls(sheet, batch, Survival.of(sheet[time], sheet[event], str(samples)))
+        return cls(sheet, batch, Survival.of(sheet[time], sheet[event], source))
 
     @property
     def batches(self) -> Array | None:

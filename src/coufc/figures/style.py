@@ -1,16 +1,22 @@
 """The look that all figures share, and saving them so that two runs give the same bytes."""
 
+import io
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 
 from coufc.core.atomic import atomic_path
+from coufc.figures.fonts import families_for
+
+Drawing = TypeVar("Drawing", Figure, Axes)
 
 PANEL_SIZE = (3.6, 2.9)  # inches; two panels fill the text width of a journal page
 
@@ -64,7 +70,33 @@ def plain(text: object) -> str:
 
 def save_figure(figure: Figure, *paths: str | Path, dpi: int = 200) -> None:
     """Write a figure to each path, whole or not at all, in the format that its suffix names."""
+    fit_fonts(figure)
     for path in map(Path, paths):
         kind = path.suffix.removeprefix(".").lower()
-        with house_style(), atomic_path(path) as partial:
+        with house_style(), _without_glyph_warnings(), atomic_path(path) as partial:
             figure.savefig(partial, format=kind, dpi=dpi, metadata=_WITHOUT_DATE.get(kind))
+
+
+def inline_svg(figure: Figure) -> str:
+    """A figure as an element of a page, where its text is still text."""
+    file = io.StringIO()
+    with house_style(), matplotlib.rc_context({"svg.fonttype": "none"}), _without_glyph_warnings():
+        figure.savefig(file, format="svg", metadata=_WITHOUT_DATE["svg"])
+    return "<svg" + file.getvalue().partition("<svg")[2]
+
+
+def fit_fonts(artist: Drawing) -> Drawing:
+    """Give the text that is there a font for every letter."""
+    foreign = [text for text in artist.findobj(Text) if not text.get_text().isascii()]
+    if foreign:
+        families = families_for("".join(text.get_text() for text in foreign))
+        for text in foreign:
+            text.set_fontfamily(families)
+    return artist
+
+
+@contextmanager
+def _without_glyph_warnings() -> Iterator[None]:
+    with warnings.catch_warnings():  # `fit_fonts` has said it once, with the remedy
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        yield

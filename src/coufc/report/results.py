@@ -1,37 +1,31 @@
-"""Write a fit's results: the table of clusters and the report."""
+"""Write a study's results: the tables, the figures and the report."""
 
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
-from coufc.cluster.scores import score
 from coufc.core.atomic import atomic_path
-from coufc.core.dataset import Array, Dataset
+from coufc.core.dataset import Dataset
 from coufc.explain.design import Design
+from coufc.explain.findings import Findings
+from coufc.figures.findings import study_figures
+from coufc.figures.style import save_figure
 from coufc.models.base import Estimator
 from coufc.report.page import render_report
-from coufc.tables.safe import write_table
+from coufc.tables.results import write_tables
 
 
 def write_results(
     model: Estimator, dataset: Dataset, folder: str | Path, design: Design | None = None
 ) -> list[str]:
-    """Write clusters.csv and report.html for a model that was fitted on `dataset`."""
-    write_clusters(dataset, model.labels_, model.confidence_, folder)
-    with atomic_path(Path(folder) / "report.html") as partial:
-        partial.write_text(render_report(model, dataset), encoding="utf-8")
-    return [f"There are {model.n_clusters_} clusters."]
+    """Write the files that `result_files` names, for a model that was fitted on `dataset`.
 
-
-def write_clusters(
-    dataset: Dataset, clusters: Array, confidence: Array, folder: str | Path
-) -> None:
-    rounded = np.round(confidence.astype(float), 3)
-    table = pd.DataFrame({"sample": dataset.samples, "cluster": clusters, "confidence": rounded})
-    write_table(table, Path(folder) / "clusters.csv")
-
-
-def describe_scores(labels: Array, clusters: Array) -> str:
-    template = "Against the labels: NMI {nmi:.3f}, accuracy {acc:.3f}, purity {purity:.3f}"
-    return template.format(**score(labels, clusters))
+    Returns the verdict's sentences.
+    """
+    folder, findings = Path(folder), Findings.of(model, dataset, design)
+    write_tables(findings, folder)
+    figures = study_figures(findings)
+    (folder / "survival.pdf").unlink(missing_ok=True)  # it would pass for these clusters'
+    for name, figure in figures.items():
+        save_figure(figure, folder / f"{name}.pdf", dpi=300)
+    with atomic_path(folder / "report.html") as partial:
+        partial.write_bytes(render_report(findings, figures).encode())
+    return [sentence.text for sentence in findings.verdict]

@@ -2,12 +2,16 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from coufc.core.atomic import atomic_path
+from coufc.core.dataset import Array
+from coufc.core.parallel import row_blocks
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+_NEEDS_QUOTES = re.compile(r'[",\n]')
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
@@ -36,6 +40,24 @@ def write_table(frame: pd.DataFrame, path: str | Path, float_format: str | None 
         )
 
 
-def _safe_cell(cell: object) -> object:
+def write_numbers(names: dict[str, Array], numbers: pd.DataFrame, path: Path) -> None:
+    """Write columns of names, then many numbers, several times faster than `write_table`."""
+    cells = ",".join(["%s"] * len(names) + ["%.6g"] * numbers.shape[1]) + "\n"
+    values = numbers.to_numpy()
+    with atomic_path(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        file.write(",".join(map(_quoted, [*names, *numbers])) + "\n")
+        for rows in row_blocks(len(values), 4096):
+            texts = [map(_quoted, column[rows].tolist()) for column in names.values()]
+            file.writelines(
+                cells % row for row in zip(*texts, *values[rows].T.tolist(), strict=True)
+            )
+
+
+def _quoted(text: str) -> str:
+    text = _safe_cell(text)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _safe_cell(cell: Any) -> Any:
     # A carriage return would be written unquoted, and start a new row.
     return spreadsheet_text(cell).replace("\r", "\n") if isinstance(cell, str) else cell

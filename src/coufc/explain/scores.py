@@ -1,0 +1,21 @@
+"""How well the clusters match labels that the fit did not see."""
+
+from sklearn.metrics import adjusted_rand_score
+
+from coufc.cluster.scores import score
+from coufc.core.dataset import Array
+
+
+def against_labels(labels: Array, clusters: Array) -> dict[str, float]:
+    scores = score(labels, clusters)
+    return {
+        "ARI": adjusted_rand_score(labels[labels != ""], clusters[labels != ""]),
+        "NMI": scores["nmi"],
+        "accuracy": scores["acc"],
+        "purity": scores["purity"],
+    }
+
+
+def describe_scores(labels: Array, clusters: Array) -> str:
+    scores = (f"{name} {value:.3f}" for name, value in against_labels(labels, clusters).items())
+    return f"Against the labels: {', '.join(scores)}"
