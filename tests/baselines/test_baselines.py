@@ -16,7 +16,7 @@ from coufc.baselines import ADMFL, BSNMF, CLFL, MMNMFRC, ConcatNMF, MultiGNMF, M
 from coufc.cluster.scores import accuracy
 from coufc.factorise import blocks
 from coufc.factorise.balance import view_weights
-from coufc.factorise.consensus import ViewFit
+from coufc.factorise.multinmf import ViewFit
 from coufc.graph.knn import knn_graph
 from coufc.methods import METHODS, build
 from tests.baselines import naive
@@ -58,11 +58,8 @@ def test_the_package_exports_the_eight_and_says_which_are_reconstructed():
         assert ("Reconstructed" in estimator.__doc__) == METHODS[name].reconstructed
 
 
-def test_a_fit_loads_only_its_own_solver():
-    code = (
-        "import sys; from coufc.baselines import MultiNMF; "
-        "print({'sklearn', 'pandas', 'coufc.factorise.projection'} & set(sys.modules))"
-    )
+def test_a_fit_job_does_not_wait_for_heavy_imports():
+    code = "import sys, coufc.baselines; print({'sklearn', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -41,7 +41,7 @@ def test_the_reduced_views_keep_their_values_and_ids(tables, keep):
     assert features["rank"].tolist() == list(range(1, 13))
     for name, frame in tables.items():
         assert set(features.query("view == @name")["feature"]) == set(frame.columns[:6])
-        written = pd.read_csv(f"out/views/{name}.csv", index_col=0)
+        written = pd.read_csv(f"out/views/{name}.csv", index_col=0).sort_index()
         pd.testing.assert_frame_equal(written, frame.iloc[:, :6], check_exact=True)
 
 

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array, issparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from benchmarks.inputs import topics
 from coufc import InputError
 from coufc.core.arrays import as_dataset
 from coufc.normalise.scaling import normalise_dataset
@@ -17,6 +16,7 @@ from coufc.selection.alignment import Alignment, greedy_order
 from coufc.selection.amfs import local_laplacian
 from coufc.selection.columns import Columns
 from coufc.selection.evaluation import selections
+from tests.planted import topics
 
 PUBLISHED = [CGMVUFS, AMFS, AUMFS]
 every_selector = pytest.mark.parametrize("selector", [*PUBLISHED, AlignmentSelector])

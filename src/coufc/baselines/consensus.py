@@ -6,7 +6,7 @@ import numpy as np
 
 from coufc.baselines.base import Baseline
 from coufc.core.errors import InputError
-from coufc.factorise.consensus import Manifold, consensus_rounds
+from coufc.factorise.multinmf import Manifold, consensus_rounds
 from coufc.factorise.solution import Solution, descend
 from coufc.models.base import GraphEstimator, Task
 from coufc.models.bounds import require_above
@@ -101,5 +101,5 @@ class MMNMFRC(_Consensus, GraphEstimator):
         graphs = [graph.astype(task.data.views[0].dtype) for graph in self._graphs(task)]
         manifold = Manifold(graphs, self.eta, self.beta)
         solution = self._agree(task, self.gamma, task.n_clusters, manifold)
-        self.view_weights_ = manifold.view_weights
+        self.view_weights_ = solution.view_weights = manifold.view_weights
         return solution

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, issparse
 from coufc.baselines.base import Baseline
 from coufc.core.dataset import Matrix
 from coufc.core.matrices import unit_rows
-from coufc.factorise.projection import Penalties, Projection
 from coufc.factorise.solution import Solution, descend, random_factors
+from coufc.factorise.split_projection import Penalties, Projection
 from coufc.graph.knn import knn_graph
 from coufc.models.base import GraphEstimator, Task
 from coufc.models.bounds import require_above
@@ -36,7 +36,7 @@ class _Projecting(Baseline, GraphEstimator):
         solution = descend(projection.sweeps(), self.max_iter, self.tol, task.on_sweep)
         solution.factors = projection.factors
         if penalties.exponent:
-            self.view_weights_ = projection.view_weights
+            self.view_weights_ = solution.view_weights = projection.view_weights
         return solution
 
     def _feature_graph(self, view: Matrix) -> csr_array:

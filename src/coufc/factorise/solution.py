@@ -41,6 +41,8 @@ class Solution:
     objective: Array
     stop_reason: StopReason
     factors: Factors | None = None
+    labels: Array | None = None  # from a method that needs no K-means
+    view_weights: Array | None = None  # from one that learns them
 
 
 def random_factors(

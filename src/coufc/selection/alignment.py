@@ -11,7 +11,7 @@ from coufc.core.dataset import Array, Dataset
 from coufc.core.matrices import reciprocal, row_squares
 from coufc.models.stable import StableCoUFC
 from coufc.normalise.scaling import Normalise
-from coufc.selection.base import Choice, Selector
+from coufc.selection.base import Candidates, Ranking, Selector
 from coufc.selection.columns import Columns, squared_deviations
 
 _EVENNESS = 0.02  # per sample
@@ -47,15 +47,16 @@ class AlignmentSelector(Selector):
 
     handles_missing: ClassVar[bool] = True
 
-    def _rank(self, choice: Choice) -> tuple[Array, Array]:
-        schemes = self._schemes(choice.raw)
+    def _rank(self, candidates: Candidates) -> Ranking:
+        schemes = self._schemes(candidates.raw)
         model = StableCoUFC(
-            self.n_clusters, normalise=schemes, dtype=self.dtype, random_state=choice.seed
+            self.n_clusters, normalise=schemes, dtype=self.dtype, random_state=candidates.seed
         )
-        self.labels_ = model.factorise(choice.raw).labels_
-        alignment = Alignment(choice.data, self.labels_, choice.seed)
-        order, self.objective_ = greedy_order(alignment, choice.count, choice.constant)
-        return order, np.where(choice.constant, -np.inf, alignment.shares)
+        labels = model.factorise(candidates.raw).labels_
+        alignment = Alignment(candidates.data, labels, candidates.seed)
+        order, values = greedy_order(alignment, candidates.n_wanted, candidates.constant)
+        scores = np.where(candidates.constant, -np.inf, alignment.shares)
+        return Ranking(order, scores, values, labels=labels)
 
 
 class Alignment:

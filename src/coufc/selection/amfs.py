@@ -13,7 +13,7 @@ from coufc.factorise.balance import view_weights
 from coufc.factorise.solution import StopReason
 from coufc.graph.knn import find_neighbours
 from coufc.models.bounds import require_above
-from coufc.selection.base import Choice, Selector, by_score
+from coufc.selection.base import Candidates, Ranking, Selector, by_score
 from coufc.selection.columns import Columns
 
 _BLOCK_VALUES = 2**17
@@ -39,28 +39,27 @@ class AMFS(Selector):
 
     nested: ClassVar[bool] = False
 
-    def _rank(self, choice: Choice) -> tuple[Array, Array]:
+    def _rank(self, candidates: Candidates) -> Ranking:
         self._require_number("max_iter", "n_neighbors", least=1, whole=True)
         require_above("mu", self.mu, 0)
         require_above("r", self.r, 1)
-        views = choice.data.views
+        views = candidates.data.views
         laplacians = [local_laplacian(view, self.n_neighbors, self.mu) for view in views]
         roughness = np.hstack([_roughness(view, laplacians) for view in views])
-        variation = Columns(choice.data).variation
-        count = min(choice.count, np.count_nonzero(~choice.constant))
-        order = by_score(-roughness.sum(axis=0) * reciprocal(variation), choice.constant)[0]
-        ratios, self.stop_reason_ = [], StopReason.MAX_ITER
+        variation = Columns(candidates.data).variation
+        count = min(candidates.n_wanted, np.count_nonzero(~candidates.constant))
+        order = by_score(-roughness.sum(axis=0) * reciprocal(variation), candidates.constant)[0]
+        ratios, stop_reason = [], StopReason.MAX_ITER
         for _ in range(self.max_iter):
             kept = np.sort(order[:count])
-            self.view_weights_ = view_weights(roughness[:, kept].sum(axis=1), self.r)
-            costs = self.view_weights_**self.r @ roughness
+            weights = view_weights(roughness[:, kept].sum(axis=1), self.r)
+            costs = weights**self.r @ roughness
             ratios.append(costs[kept].sum() / variation[kept].sum())
-            order, scores = by_score(ratios[-1] * variation - costs, choice.constant)
+            order, scores = by_score(ratios[-1] * variation - costs, candidates.constant)
             if np.array_equal(np.sort(order[:count]), kept):
-                self.stop_reason_ = StopReason.CONVERGED
+                stop_reason = StopReason.CONVERGED
                 break
-        self.objective_, self.n_iter_ = np.array(ratios), len(ratios)
-        return order, scores
+        return Ranking(order, scores, np.array(ratios), stop_reason, weights)
 
 
 def local_laplacian(view: Matrix, n_neighbors: int, mu: float) -> csr_array:

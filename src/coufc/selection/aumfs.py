@@ -13,7 +13,7 @@ from coufc.factorise.solution import descend
 from coufc.factorise.steps import GraphTerm
 from coufc.graph.knn import view_graphs
 from coufc.models.bounds import require_above
-from coufc.selection.base import Choice, Selector, by_score
+from coufc.selection.base import Candidates, Ranking, Selector, by_score
 from coufc.selection.columns import Columns
 from coufc.selection.indicator import indicator_start, orthogonal_penalty, orthogonal_step
 
@@ -47,19 +47,19 @@ class AUMFS(Selector):
 
     uses_graphs: ClassVar[bool] = True
 
-    def _rank(self, choice: Choice) -> tuple[Array, Array]:
+    def _rank(self, candidates: Candidates) -> Ranking:
         self._require_number("beta", "tol", *(() if self.rho is None else ("rho",)))
         self._require_number("max_iter", "n_neighbors", least=1, whole=True)
         require_above("alpha", self.alpha, 0)
         require_above("r", self.r, 1)
-        labels = indicator_start(choice, self.n_clusters)
-        graphs = choice.graphs or view_graphs(choice.data, self.n_neighbors)
+        labels = indicator_start(candidates, self.n_clusters)
+        graphs = candidates.graphs or view_graphs(candidates.data, self.n_neighbors)
         terms = [GraphTerm(graph.astype(labels.dtype)) for graph in graphs]
         weights = np.full(len(terms), 1 / len(terms))
-        sweeps = self._sweeps(_Design(choice), terms, labels, weights)
+        sweeps = self._sweeps(_Design(candidates), terms, labels, weights)
         solution = descend(sweeps, self.max_iter, self.tol, None)
-        self._record(solution, weights)
-        return by_score(np.sqrt(row_squares(solution.embedding)), choice.constant)
+        order, scores = by_score(np.sqrt(row_squares(solution.embedding)), candidates.constant)
+        return Ranking(order, scores, solution.objective, solution.stop_reason, weights)
 
     def _sweeps(
         self, design: "_Design", terms: list[GraphTerm], labels: Array, weights: Array
@@ -72,12 +72,7 @@ class AUMFS(Selector):
         trust, ridge = np.full((n, 1), alpha, real), np.full((design.width, 1), beta, real)
         ridge[-1] = 0
         while True:
-            _improve(
-                coefficients,
-                lambda b, g=trust: design.transposed(g * design.times(b)) + ridge * b,  # type: ignore[misc]
-                design.transposed(trust * labels),
-                design.diagonal(trust) + ridge,
-            )
+            design.regress(coefficients, labels, trust, ridge)
             fitted = design.times(coefficients)
             trust = alpha / 2 / _lengths(fitted - labels)
             graph = mix_graphs(terms, weights**self.r)
@@ -95,11 +90,11 @@ class AUMFS(Selector):
 class _Design:
     """The centred columns at unit length, and last the intercept."""
 
-    def __init__(self, choice: Choice) -> None:
-        self.columns = Columns(choice.data)
-        scales = reciprocal(np.sqrt(self.columns.variation)) * ~choice.constant
+    def __init__(self, candidates: Candidates) -> None:
+        self.columns = Columns(candidates.data)
+        scales = reciprocal(np.sqrt(self.columns.variation)) * ~candidates.constant
         self.scales = scales.astype(self.columns.dtype)[:, np.newaxis]
-        self.intercept, self.width = choice.data.n_samples**-0.5, len(scales) + 1
+        self.intercept, self.width = candidates.data.n_samples**-0.5, len(scales) + 1
 
     def times(self, coefficients: Array) -> Array:
         slopes = self.columns.combine(self.scales * coefficients[:-1])
@@ -109,20 +104,25 @@ class _Design:
         slopes = self.scales * self.columns.products(vectors)
         return np.vstack([slopes, self.intercept * np.einsum("ic->c", vectors)])
 
-    def diagonal(self, weights: Array) -> Array:
-        """The diagonal of ``A' diag(weights) A``, as a column."""
+    def regress(self, coefficients: Array, targets: Array, weights: Array, ridge: Array) -> None:
+        """Improve, in place, a ridge regression with a weight for each sample."""
         squares = self.columns.weighted_variation(weights.ravel())[:, np.newaxis]
-        return np.vstack([self.scales**2 * squares, weights.mean()])
+        _conjugate_gradients(
+            coefficients,
+            lambda b: self.transposed(weights * self.times(b)) + ridge * b,
+            self.transposed(weights * targets),
+            np.vstack([self.scales**2 * squares, weights.mean()]) + ridge,
+        )
 
 
 def _lengths(matrix: Array) -> Array:
     return np.sqrt(np.einsum("ij,ij->i", matrix, matrix) + _SMOOTHING)[:, np.newaxis]
 
 
-def _improve(
+def _conjugate_gradients(
     solution: Array, system: Callable[[Array], Array], right: Array, diagonal: Array
 ) -> None:
-    """Preconditioned conjugate gradients on every column at once, from ``solution``, in place.
+    """Improve every column of ``solution`` in place, with ``diagonal`` as preconditioner.
 
     Each step lowers the quadratic whose minimum solves the system, so few steps are safe.
     """

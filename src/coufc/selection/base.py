@@ -8,28 +8,40 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Array, Dataset
 from coufc.core.errors import InputError
 from coufc.core.parallel import own_threads
-from coufc.factorise.solution import Solution
+from coufc.factorise.solution import StopReason
 from coufc.models.checks import check_graphs, check_samples
 from coufc.models.explain import Feature
 from coufc.models.settings import Settings, draw_seed, float_type
 from coufc.normalise.scaling import Normalise, normalise_dataset
+from coufc.read.objects import to_dataset
 from coufc.selection.columns import constant_columns
 
 
 @dataclass(eq=False)
-class Choice:
+class Candidates:
     """What a selector is given. Features are numbered through the views, side by side."""
 
     raw: Dataset
     data: Dataset  # normalised
-    count: int
-    constant: Array
+    n_wanted: int
+    constant: Array  # a mask of the features
     seed: int
     graphs: list[csr_array] | None
+
+
+@dataclass(eq=False)
+class Ranking:
+    """What a selector returns: all features, best first; each one's score; and how it got there."""
+
+    order: Array
+    scores: Array
+    objective: Array
+    stop_reason: StopReason | None = None
+    view_weights: Array | None = None
+    labels: Array | None = None
 
 
 @dataclass(eq=False)
@@ -45,16 +57,23 @@ class Selector(Settings):
     normalise : str, None, or a list or dict of them
         See ``coufc.normalise.schemes``. "plain", the published selectors' default, is ``rows``
         for a view of counts or text and ``range`` for any other.
-    dtype, random_state
-        As for the clustering methods.
+    dtype : "float32" or "float64"
+        The precision of the work.
+    random_state : int, Generator, RandomState or None
+        Makes a fit repeatable.
 
     Attributes
     ----------
     ranking_, scores_ : list of ndarray, one a view
         Each feature's rank over all views, from 1, and its score. Constant features come last.
-    n_selected_ : int
+    n_selected_, n_features_in_ : int
+        How many features are kept, and of how many.
     objective_ : ndarray
+        The objective after each step.
+    n_iter_ : int
+        The number of steps.
     view_weights_ : ndarray or None
+        The views' weights, if the selector learns any.
     """
 
     n_clusters: int | str = "auto"
@@ -68,8 +87,8 @@ class Selector(Settings):
     uses_graphs: ClassVar[bool] = False
     nested: ClassVar[bool] = True  # whether a smaller selection is the head of a larger one
 
-    def _rank(self, choice: Choice) -> tuple[Array, Array]:
-        """Check the selector's own settings; return all features, best first, and their scores."""
+    def _rank(self, candidates: Candidates) -> Ranking:
+        """Check the selector's own settings, and rank the features."""
         raise NotImplementedError
 
     def fit(self, views: Any, y: Any = None, *, graphs: Any = None) -> Self:
@@ -77,9 +96,9 @@ class Selector(Settings):
 
         Parameters
         ----------
-        views : list, or dict by name, of arrays, sparse matrices or data frames
+        views : array, sparse matrix or data frame, or a list or dict of them
             Samples in rows. Empty cells count as their column's mean.
-        y
+        y : None
             Ignored.
         graphs : list of sparse (n_samples, n_samples) matrices, optional
             For ``AUMFS``: one graph a view, instead of the nearest-neighbour graphs.
@@ -88,28 +107,36 @@ class Selector(Settings):
             delattr(self, name)
         if self.n_clusters != "auto":
             self._require_number("n_clusters", least=2, whole=True)
-        raw = as_dataset(views)
-        self._check_samples(raw)
-        if graphs is not None and not self.uses_graphs:
-            raise InputError(f"{type(self).__name__} takes no graphs. Leave them out.")
-        widths = [view.shape[1] for view in raw.views]
+        given = to_dataset(views)
+        self._check_samples(given)
+        widths = [view.shape[1] for view in given.views]
         count = feature_count(self.n_features, sum(widths))
-        self.view_weights_: Array | None = None
+        rows = given.id_order()  # so that the order of the files' rows changes nothing
+        raw = given if (np.diff(rows) > 0).all() else given.take(rows)
+        if graphs is not None:
+            if not self.uses_graphs:
+                raise InputError(f"{type(self).__name__} takes no graphs. Leave them out.")
+            graphs = [graph[rows][:, rows] for graph in check_graphs(graphs, given)]
         with own_threads():
             data = normalise_dataset(raw, self._schemes(raw), float_type(self.dtype))[0]
             constant = constant_columns(raw) | constant_columns(data)
             if constant.all():
                 raise InputError("Every feature is constant, so there is nothing to choose from.")
-            graphs = None if graphs is None else check_graphs(graphs, data)
             seed = draw_seed(self.random_state)
-            order, scores = self._rank(Choice(raw, data, count, constant, seed, graphs))
+            ranking = self._rank(Candidates(raw, data, count, constant, seed, graphs))
+
         edges = np.cumsum(widths)[:-1]
+        self.ranking_ = np.split(np.argsort(ranking.order) + 1, edges)
+        self.scores_ = np.split(ranking.scores, edges)
+        self.n_selected_, self.n_features_in_ = count, sum(widths)
         self.view_names_, self.feature_names_ = raw.view_names, raw.feature_names
-        self.scores_, self.n_selected_ = np.split(scores, edges), count
-        self.ranking_ = np.split(np.argsort(order) + 1, edges)
+        self.objective_, self.n_iter_ = ranking.objective, len(ranking.objective)
+        self.stop_reason_, self.view_weights_ = ranking.stop_reason, ranking.view_weights
+        self.labels_ = None if ranking.labels is None else ranking.labels[np.argsort(rows)]
         return self
 
     def fit_transform(self, views: Any, y: Any = None, **fit_params: Any) -> Any:
+        """Rank the features, and return the kept columns."""
         return self.fit(views, **fit_params).transform(views)
 
     def get_support(self) -> list[Array]:
@@ -117,23 +144,33 @@ class Selector(Settings):
         self._require_fitted("ranking_")
         return [ranks <= self.n_selected_ for ranks in self.ranking_]
 
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """The names of the columns that ``transform`` gives, view after view."""
+        kept = np.concatenate(self.get_support())
+        if input_features is None:
+            input_features = np.concatenate([self._names(v) for v in range(len(self.ranking_))])
+        return np.asarray(input_features, object)[kept]
+
     def selected_features(self) -> list[Feature]:
         """The kept features, best first. Unnamed ones go by their column number, from 1."""
-        ranked = {}
-        for v, kept in enumerate(self.get_support()):
-            names = self.feature_names_[v]
-            for j in np.flatnonzero(kept):
-                name = str(j + 1 if names is None else names[j])
-                score = float(self.scores_[v][j])
-                ranked[self.ranking_[v][j]] = Feature(self.view_names_[v], name, score)
+        ranked = {
+            rank: Feature(self.view_names_[v], str(name), float(score))
+            for v, kept in enumerate(self.get_support())
+            for rank, name, score in zip(
+                self.ranking_[v][kept], self._names(v)[kept], self.scores_[v][kept], strict=True
+            )
+        }
         return [ranked[rank] for rank in sorted(ranked)]
 
     def transform(self, views: Any) -> Any:
         """The kept columns, with their own values and order, in the form that ``views`` has.
 
-        A view from which nothing is kept comes back with no columns.
+        A view from which nothing is kept comes back with no columns. An AnnData or a MuData
+        comes back as a ``Dataset``.
         """
         self._require_fitted("ranking_")
+        if hasattr(views, "obs_names"):
+            views = to_dataset(views)
         if isinstance(views, Dataset):
             pairs = zip(views.view_names, views.views, views.feature_names, strict=True)
             kept = [self._kept(name, view.shape, features) for name, view, features in pairs]
@@ -144,9 +181,21 @@ class Selector(Settings):
             )
         if isinstance(views, Mapping):
             return {name: self._reduce(str(name), view) for name, view in views.items()}
+        if hasattr(views, "ndim") and len(self.view_names_) == 1:
+            return self._reduce(self.view_names_[0], views)
         if not isinstance(views, list | tuple) or len(views) != len(self.view_names_):
             raise InputError(f"Give a list, or a dict by name, of the views {self.view_names_}.")
         return list(map(self._reduce, self.view_names_, views))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+    def _names(self, v: int) -> Array:
+        names = self.feature_names_[v]
+        return np.arange(1, len(self.ranking_[v]) + 1).astype(str) if names is None else names
 
     def _reduce(self, name: str, view: Any) -> Any:
         if hasattr(view, "iloc") and view.ndim == 2:
@@ -188,10 +237,6 @@ class Selector(Settings):
                 f"{type(self).__name__} needs every view of every sample. Use AlignmentSelector, "
                 "or keep only the complete samples."
             )
-
-    def _record(self, solution: Solution, view_weights: Array) -> None:
-        self.objective_, self.stop_reason_ = solution.objective, solution.stop_reason
-        self.n_iter_, self.view_weights_ = len(solution.objective), view_weights
 
 
 def feature_count(n_features: Any, total: int) -> int:

@@ -12,11 +12,11 @@ from coufc.factorise.balance import view_weights
 from coufc.factorise.solution import descend
 from coufc.factorise.steps import fit_value, multiply, row_norms, sparsity_gradient
 from coufc.models.bounds import require_above
-from coufc.selection.base import Choice, Selector, by_score
+from coufc.selection.base import Candidates, Ranking, Selector, by_score
 from coufc.selection.columns import Columns
 from coufc.selection.indicator import indicator_start, orthogonal_penalty, orthogonal_step
 
-_SCORES = ("explained", "row_norm")
+_RANKINGS = ("explained", "row_norm")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -44,26 +44,26 @@ class CGMVUFS(Selector):
     max_iter: int = 100
     tol: float = 1e-5
 
-    def _rank(self, choice: Choice) -> tuple[Array, Array]:
+    def _rank(self, candidates: Candidates) -> Ranking:
         self._require_number("lam", "beta", "rho", "tol")
         self._require_number("max_iter", least=1, whole=True)
         require_above("r", self.r, 1)
-        if self.ranking not in _SCORES:
-            raise InputError(f"ranking={self.ranking!r} is unknown. Choose from {_SCORES}.")
-        start = indicator_start(choice, self.n_clusters)
-        for name, view in zip(choice.data.view_names, choice.data.views, strict=True):
+        if self.ranking not in _RANKINGS:
+            raise InputError(f"ranking={self.ranking!r} is unknown. Choose from {_RANKINGS}.")
+        start = indicator_start(candidates, self.n_clusters)
+        for name, view in zip(candidates.data.view_names, candidates.data.views, strict=True):
             if not row_squares(view).any():
                 raise InputError(f"View '{name}' is all zero once normalised. Leave it out.")
-        fits = [_ViewFit(view, start, self.beta) for view in choice.data.views]
+        fits = [_ViewFit(view, start, self.beta) for view in candidates.data.views]
         weights = np.full(len(fits), 1 / len(fits))
         solution = descend(self._sweeps(fits, start, weights), self.max_iter, self.tol, None)
-        self._record(solution, weights)
         if self.ranking == "row_norm":
-            scores = [np.sqrt(len(fit.bases) * row_squares(fit.bases)) for fit in fits]
-            return by_score(np.concatenate(scores), choice.constant)
-        explained = np.concatenate([fit.explained() for fit in fits])
-        variation = Columns(choice.data).variation
-        return by_score(np.sqrt(explained * reciprocal(variation)), choice.constant)
+            squares = np.concatenate([len(fit.bases) * row_squares(fit.bases) for fit in fits])
+        else:
+            explained = np.concatenate([fit.explained() for fit in fits])
+            squares = explained * reciprocal(Columns(candidates.data).variation)
+        order, scores = by_score(np.sqrt(squares), candidates.constant)
+        return Ranking(order, scores, solution.objective, solution.stop_reason, weights)
 
     def _sweeps(
         self, fits: list["_ViewFit"], consensus: Array, weights: Array

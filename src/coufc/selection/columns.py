@@ -1,13 +1,14 @@
-"""All views' centred columns as one matrix that is never formed, so sparse views stay sparse."""
+"""All views' columns taken together, in ways that let sparse views stay sparse."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack, issparse
+from threadpoolctl import threadpool_limits
 
 from coufc.core.dataset import Array, Dataset, Matrix
-from coufc.core.matrices import column_sums, row_squares, to_dense
+from coufc.core.matrices import column_sums, narrow_indices, row_squares, to_dense
 from coufc.core.parallel import map_pieces, row_blocks
 
 _PIECE_VALUES = 2**21
@@ -23,7 +24,7 @@ class _Piece(NamedTuple):
 
 
 class Columns:
-    """The (samples, features) matrix ``C``. A sample is at the mean of a view that it lacks.
+    """The centred columns ``C``, never formed. A sample is at the mean of a view that it lacks.
 
     Attributes
     ----------
@@ -53,7 +54,6 @@ class Columns:
                 )
             first += len(means)
         self.variation: Array = np.concatenate(variation)
-        self.shape = (data.n_samples, first)
 
     def products(self, vectors: Array) -> Array:
         """``C' @ vectors``."""
@@ -116,6 +116,16 @@ def side_by_side(views: list[Matrix]) -> Matrix:
     if any(map(issparse, views)):
         return hstack([csr_array(view) for view in views], format="csr")
     return np.hstack(views)
+
+
+def wide_kmeans(points: Matrix, n_clusters: int, seed: int, n_init: int = 1) -> Array:
+    """scikit-learn's K-means, which suits columns that are many and sparse."""
+    from sklearn.cluster import KMeans
+
+    if issparse(points):
+        points = narrow_indices(csr_array(points))
+    with threadpool_limits(1, "openmp"):  # more threads would add up in no fixed order
+        return KMeans(n_clusters, n_init=n_init, random_state=seed % 2**32).fit_predict(points)
 
 
 def constant_columns(data: Dataset) -> Array:

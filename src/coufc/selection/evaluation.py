@@ -7,8 +7,7 @@ import numpy as np
 
 from coufc.cluster.scores import score
 from coufc.core.dataset import Array, Dataset
-from coufc.selection.columns import Columns, side_by_side
-from coufc.selection.kmeans import wide_kmeans
+from coufc.selection.columns import Columns, side_by_side, wide_kmeans
 
 if TYPE_CHECKING:
     from coufc.selection.base import Selector

@@ -6,21 +6,20 @@ from scipy.sparse import issparse
 from coufc.cluster.kmeans import kmeans
 from coufc.core.dataset import Array
 from coufc.factorise.steps import multiply
-from coufc.selection.base import Choice
-from coufc.selection.columns import side_by_side
-from coufc.selection.kmeans import wide_kmeans
+from coufc.selection.base import Candidates
+from coufc.selection.columns import side_by_side, wide_kmeans
 
 _START_FLOOR = 0.02  # a multiplicative step cannot leave zero
 
 
-def indicator_start(choice: Choice, n_clusters: int | str) -> Array:
+def indicator_start(candidates: Candidates, n_clusters: int | str) -> Array:
     """The lifted indicator, with unit columns, of a K-means of the views side by side."""
     if isinstance(n_clusters, str):
         from coufc.cluster.count import choose_n_clusters
 
-        n_clusters = choose_n_clusters(choice.raw, choice.seed)[0]
-    points = side_by_side(choice.data.views)
-    labels = (wide_kmeans if issparse(points) else kmeans)(points, n_clusters, choice.seed, 10)
+        n_clusters = choose_n_clusters(candidates.raw, candidates.seed)[0]
+    points = side_by_side(candidates.data.views)
+    labels = (wide_kmeans if issparse(points) else kmeans)(points, n_clusters, candidates.seed, 10)
     start = np.eye(n_clusters)[labels] + _START_FLOOR
     return (start / np.linalg.norm(start, axis=0)).astype(points.dtype)
 
