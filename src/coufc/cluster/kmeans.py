@@ -64,15 +64,28 @@ def _sample_rows(centred: Array, size: int, rng: np.random.Generator) -> Array:
     return np.sort(rng.choice(len(far), size, replace=False, p=chance / chance.sum()))
 
 
+def _spread_centres(columns: Array, draws: Array) -> Array:
+    """Greedy k-means++: of a few points drawn by squared gap, take the one that helps most."""
+    width, n = columns.shape
+    centres, candidate = np.empty((len(draws), width), np.float32), np.empty(width, np.float32)
+    gaps = np.full((3, n), 4 * width, np.float32)  # no two scaled points are further apart
+    _draw_centres(columns, draws, centres, candidate, *gaps)
+    return centres
+
+
 def _lloyd(columns: Array, centres: Array) -> _Run:
     n = columns.shape[1]
     labels, gaps = np.empty(n, np.int32), np.empty(n, np.float32)
     blocks = row_blocks(n, _BLOCK_ROWS)
+
+    def assign(rows: slice) -> Array:
+        totals, scratch = np.zeros((len(centres), len(columns) + 1)), np.empty(_TILE, np.float32)
+        _assign(columns, centres, rows.start, rows.stop, labels, gaps, totals, scratch)
+        return totals
+
     previous = np.inf
     for _ in range(_MAX_ITER):
-        parts = map_pieces(
-            lambda r: _assign(columns, centres, r.start, r.stop, labels, gaps), blocks
-        )
+        parts = map_pieces(assign, blocks) if len(blocks) > 1 else [assign(blocks[0])]
         totals = sum(parts[1:], parts[0])
         inertia, refilled = _move_centres(columns, centres, totals, gaps)
         if not refilled and inertia >= previous * (1 - _SETTLED_BELOW):
@@ -125,12 +138,17 @@ def _move_centres(columns: Array, centres: Array, totals: Array, gaps: Array) ->
 
 @kernel
 def _assign(
-    columns: Array, centres: Array, first: int, last: int, labels: Array, gaps: Array
-) -> Array:
-    """Fill in nearest centres and squared gaps; return each cluster's sums, then its size."""
+    columns: Array,
+    centres: Array,
+    first: int,
+    last: int,
+    labels: Array,
+    gaps: Array,
+    totals: Array,
+    scratch: Array,
+) -> None:
+    """Fill in nearest centres and squared gaps, and add up each cluster's sums, then its size."""
     width = len(columns)
-    totals = np.zeros((len(centres), width + 1))
-    scratch = np.empty(_TILE, np.float32)
     for start in range(first, last, _TILE):
         stop = min(start + _TILE, last)
         nearest, best, distance = labels[start:stop], gaps[start:stop], scratch[: stop - start]
@@ -144,7 +162,6 @@ def _assign(
             for f in range(width):
                 totals[nearest[i], f] += columns[f, start + i]
             totals[nearest[i], width] += 1
-    return totals
 
 
 @kernel
@@ -167,18 +184,22 @@ def _distances(columns: Array, centre: Array, start: int, out: Array) -> None:
 
 
 @kernel
-def _spread_centres(columns: Array, draws: Array) -> Array:
-    """Greedy k-means++: of a few points drawn by squared gap, take the one that helps most."""
+def _draw_centres(
+    columns: Array,
+    draws: Array,
+    centres: Array,
+    candidate: Array,
+    gaps: Array,
+    trial: Array,
+    kept: Array,
+) -> None:
     width, n = columns.shape
-    centres, candidate = np.empty((len(draws), width), np.float32), np.empty(width, np.float32)
-    gaps = np.full(n, 4 * width, np.float32)  # no two scaled points are further apart
-    trial, kept = np.empty(n, np.float32), np.empty(n, np.float32)
     total = 4.0 * width * n
     for c in range(len(draws)):
         least = np.inf
-        for draw in draws[c, : 1 if c == 0 else draws.shape[1]]:
+        for attempt in range(1 if c == 0 else draws.shape[1]):
             chosen, passed = 0, np.float64(gaps[0])
-            while passed <= draw * total and chosen < n - 1:
+            while passed <= draws[c, attempt] * total and chosen < n - 1:
                 chosen += 1
                 passed += gaps[chosen]
             for f in range(width):
@@ -193,4 +214,3 @@ def _spread_centres(columns: Array, draws: Array) -> Array:
                 for f in range(width):
                     centres[c, f] = candidate[f]
         gaps, kept, total = kept, gaps, least
-    return centres

@@ -20,21 +20,31 @@ def descend_columns(
     Each pass sets one column after another to its exact minimiser. ``ridge`` is ``(a, b)``,
     with an ``a`` for each row and a ``b`` for each column.
     """
-    a, b = ridge or (np.zeros(len(factor)), np.zeros(len(gram)))
-    parts = [np.ascontiguousarray(part, factor.dtype) for part in (target, gram, a, b)]
-    _descend(factor, *parts, passes)
+    real, width = factor.dtype, len(gram)
+    a, b = ridge or (np.zeros(len(factor)), np.zeros(width))
+    others = np.zeros((width, -(-width // 4) * 4), real)  # padded, to take four at a time
+    others[:, :width] = gram
+    np.fill_diagonal(others, 0)
+    parts = [np.ascontiguousarray(part, real) for part in (target, gram.diagonal().copy(), a, b)]
+    tiles = np.zeros((2, others.shape[1], _TILE), real)
+    _descend(factor, others, *parts, passes, *tiles, *np.zeros((2, _TILE), real))
 
 
 @kernel
-def _descend(factor: Array, target: Array, gram: Array, a: Array, b: Array, passes: int) -> None:
-    n, width = factor.shape
-    padded = 4 * ((width + 3) // 4)
-    z, t = np.zeros((padded, _TILE), factor.dtype), np.zeros((width, _TILE), factor.dtype)
-    others = np.zeros((width, padded), factor.dtype)
-    for j in range(width):
-        for c in range(width):
-            others[j, c] = gram[j, c] if c != j else 0
-    left, row_ridge = np.empty(_TILE, factor.dtype), np.zeros(_TILE, factor.dtype)
+def _descend(
+    factor: Array,
+    others: Array,
+    target: Array,
+    diagonal: Array,
+    a: Array,
+    b: Array,
+    passes: int,
+    z: Array,
+    t: Array,
+    left: Array,
+    row_ridge: Array,
+) -> None:
+    n, (width, padded) = len(factor), others.shape
     for start in range(0, n, _TILE):
         size = min(_TILE, n - start)
         for i in range(size):
@@ -49,7 +59,7 @@ def _descend(factor: Array, target: Array, gram: Array, a: Array, b: Array, pass
                     p, q, r, s = others[j, c], others[j, c + 1], others[j, c + 2], others[j, c + 3]
                     for i in range(size):
                         left[i] -= p * z[c, i] + q * z[c + 1, i] + r * z[c + 2, i] + s * z[c + 3, i]
-                own, column_ridge, column = gram[j, j], b[j], z[j]
+                own, column_ridge, column = diagonal[j], b[j], z[j]
                 for i in range(size):
                     curvature = own + row_ridge[i] * column_ridge
                     best = left[i] / curvature if left[i] > 0 else left[i] - left[i]

@@ -67,19 +67,27 @@ def stack(parts: list[tuple[Array, Array]]) -> tuple[Array, Array]:
     return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
 
 
-@kernel
 def smallest(distances: Array, count: int, first_row: int) -> tuple[Array, Array]:
     """The columns and values of each row's ``count`` smallest entries; ties go to the first.
 
     Row ``i`` skips column ``first_row + i``, which is itself, unless ``first_row`` is negative.
     """
-    n_rows, n_columns = distances.shape
-    nearest = np.zeros((n_rows, count), np.int32)
-    values = np.full((n_rows, count), np.inf, distances.dtype)
+    nearest = np.zeros((len(distances), count), np.int32)
+    values = np.full((len(distances), count), np.inf, distances.dtype)
+    minima = np.empty(32 * ((count + 1) // 16 + 1), distances.dtype)
+    _scan_rows(distances, first_row, nearest, values, minima)
+    return nearest, np.maximum(values, 0, out=values)
+
+
+@kernel
+def _scan_rows(
+    distances: Array, first_row: int, nearest: Array, values: Array, minima: Array
+) -> None:
+    (n_rows, n_columns), count = distances.shape, values.shape[1]
     for i in range(n_rows):
         row, best, where = distances[i], values[i], nearest[i]
         itself = first_row + i if first_row >= 0 else -1
-        limit = _upper_bound(row, count + 1)
+        limit = _upper_bound(row, count + 1, minima)
         for j in range(n_columns):
             value = row[j]
             if value <= limit and value < best[count - 1] and j != itself:
@@ -89,21 +97,19 @@ def smallest(distances: Array, count: int, first_row: int) -> tuple[Array, Array
                     place -= 1
                 best[place], where[place] = value, j
                 limit = min(limit, best[count - 1])
-        for place in range(count):
-            best[place] = max(best[place], 0)
-    return nearest, values
 
 
 @kernel
-def _upper_bound(row: Array, rank: int) -> float:
+def _upper_bound(row: Array, rank: int, minima: Array) -> float:
     """A value that at least ``rank`` entries do not exceed, and usually few more do.
 
     The minima of interleaved groups vectorise, and spare the scan most of its insertions.
     """
-    width = 32 * (rank // 16 + 1)
+    width = len(minima)
     if len(row) < 2 * width:
-        return row.max()
-    minima = row[:width].copy()
+        return np.inf
+    for j in range(width):
+        minima[j] = row[j]
     for start in range(width, len(row) - width + 1, width):
         run = row[start : start + width]
         for j in range(width):
