@@ -291,7 +291,7 @@ def test_gene_symbols_may_repeat(read):
         ([""], r"a\.csv is empty"),
         (["id,a,b\n"], r"a\.csv has a header but no rows"),
         (["diet\nlin\nsun\nlin\n"], r"a\.csv.*--labels"),
-        ([CSV.encode("utf-16")], r"a\.csv is not UTF-8"),
+        ([gzip.compress(CSV.encode())], r"a\.csv is not text"),
     ],
 )
 def test_a_wrong_table_gets_a_message_with_the_file_and_the_place(read, texts, message):
@@ -333,7 +333,7 @@ def test_views_of_one_name_are_told_apart_by_folder(tmp_path):
 
 
 def test_notes_leave_out_the_folder_that_the_files_share(read):
-    assert read(BARE, BARE).notes == ["Matched by position, for want of sample ids: a.csv, b.csv."]
+    assert read(BARE, BARE).notes[0].endswith("for want of sample ids: a.csv, b.csv.")
 
 
 @pytest.mark.parametrize("name, step", [("Time (s)", 0.25), ("timestamp", 60)])

@@ -19,8 +19,8 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         "files",
         metavar="FILE",
         nargs="+",
-        help="a view (CSV, TSV, .xlsx, .parquet, .npy, .mtx, .h5ad) or a container of several "
-        "(.mat, .npz, .h5mu); write NAME=FILE to name the view",
+        help="a view (CSV, TSV, GCT, .xlsx, .parquet, .npy, .mtx, .h5ad) or a container of "
+        "several (.mat, .npz, .h5, .h5mu); write NAME=FILE to name the view",
     )
     group = parser.add_argument_group("reading the files (usually worked out, and then printed)")
     group.add_argument(
@@ -60,6 +60,16 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         help="columns of categories to use as yes/no features; or a view, for all of its text",
     )
     group.add_argument(
+        "--missing",
+        metavar="A,B",
+        type=_names,
+        action="extend",
+        help="further codes for an empty cell, as in --missing=ND,-1; or 'none', for no number",
+    )
+    group.add_argument(
+        "--decimal", choices=("point", "comma"), help="the decimal mark; the other marks thousands"
+    )
+    group.add_argument(
         "--transpose",
         metavar="A,B",
         type=_names,
@@ -97,7 +107,7 @@ def read_files(args: argparse.Namespace) -> "Dataset":
         from coufc.read.files import read_dataset
 
         dataset = read_dataset(
-            [_named_file(file) for file in args.files],
+            [named_file(file) for file in args.files],
             labels=args.labels,
             select=args.views,
             layer=args.layer,
@@ -107,6 +117,8 @@ def read_files(args: argparse.Namespace) -> "Dataset":
             drop=args.drop,
             features=args.features,
             categories=args.categories,
+            missing=args.missing,
+            decimal=args.decimal,
             transpose={"all": True, "none": False}.get(
                 ",".join(args.transpose or ()), args.transpose
             ),
@@ -125,7 +137,9 @@ def claim_outputs(args: argparse.Namespace, names: Iterable[str]) -> None:
     existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not existing.is_dir() or not os.access(existing, os.W_OK | os.X_OK):
         raise InputError(f"{existing} is not a folder that you can write to. Give another with -o.")
-    inputs = [_named_file(file)[1] for file in args.files]
+    inputs = [named_file(file)[1] for file in args.files]
+    if getattr(args, "samples", None):
+        inputs.append(Path(args.samples))
     if args.labels:
         inputs += [Path(args.labels), Path(args.labels.rpartition(":")[0])]
     for path in (folder / name for name in names):
@@ -138,7 +152,7 @@ def claim_outputs(args: argparse.Namespace, names: Iterable[str]) -> None:
             )
 
 
-def _named_file(argument: str) -> tuple[str | None, Path]:
+def named_file(argument: str) -> tuple[str | None, Path]:
     name, equals, file = argument.partition("=")
     if equals and name and not Path(argument).exists():
         return name, Path(file).expanduser()

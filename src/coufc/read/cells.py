@@ -1,24 +1,62 @@
 """Tell numbers, gaps and text apart."""
 
 import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from coufc.core.dataset import Array
+from coufc.read.limits import need
 
 GAPS = frozenset(
-    ["", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "-nan", "#N/A", "<NA>", "NULL", "null"]
-) | {"None", "?", "."}
-TRUTH_VALUES = {"true": "1", "false": "0"}
+    ["", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "-nan", "<NA>", "NULL", "null", "None"]
+) | {
+    *("?", ".", "#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "'--", "Filtered"),
+    *("[Not Available]", "[Not Applicable]", "[Not Evaluated]", "[Unknown]", "[Discrepancy]"),
+}
+R_INTEGER_NA = -(2**31)
 
-_NUMBER = re.compile(r"[+\-−]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf(inity)?)|true|false", re.I)
+_SPACERS = " '’\xa0\u2009\u202f"  # noqa: RUF001
+_NUMBER = re.compile(
+    rf"[+\-−]?((\d{{1,3}}([.,{_SPACERS}]\d{{3}})+|\d+)([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?"
+    r"|[+-]?inf(inity)?|true|false",
+    re.I | re.A,
+)
+_WITH_POINT = re.compile(
+    rf"[+-]?(([1-9]\d{{0,2}}([,{_SPACERS}]\d{{3}})+|\d+)(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.I | re.A
+)
+_SWAP = str.maketrans(",.", ".,")
+_UNGROUP = str.maketrans("", "", "," + _SPACERS)
 _FLOAT = re.compile(r"-?(0|[1-9]\d{0,14})(\.0|\.\d+e[+-]\d+)?")
 _GUARD = re.compile(r"^'(?=[=+\-@])")
-_WHOLE = re.compile(r"[+-]?\d+")
+_WHOLE = re.compile(r"[+-]?\d{1,99}", re.A)
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a table writes its numbers."""
+
+    decimal: str = "."
+    is_grouped: bool = False  # whether the other mark, as in 1,234, is known to mark thousands
+    missing: Collection[str] = ()
+
+    def is_gap(self, cell: str) -> bool:
+        return cell in GAPS or cell in self.missing
+
+    def read(self, cell: str) -> float:
+        """NaN, unless the cell is a number in this style."""
+        cell = (cell if self.decimal == "." else cell.translate(_SWAP)).replace("−", "-")
+        if not _WITH_POINT.fullmatch(cell):
+            return {"true": 1.0, "false": 0.0}.get(cell.lower(), np.nan)
+        in_doubt = cell.count(",") == 1 and "." not in cell and not self.is_grouped
+        return np.nan if in_doubt else float(cell.translate(_UNGROUP))
 
 
 def is_number(cell: str) -> bool:
+    """In any style."""
     return bool(_NUMBER.fullmatch(cell))
 
 
@@ -30,46 +68,61 @@ def is_text(cell: str) -> bool:
     return cell not in GAPS and not is_number(cell)
 
 
-def as_text(values: object) -> Array:
-    """Spell names or classes as text: 3.0 becomes "3", and a missing value ""."""
-    cells = np.asarray(values).ravel()
-    if cells.dtype.kind in "iuUS" or pd.api.types.infer_dtype(cells, skipna=False) == "string":
-        return np.strings.strip(cells.astype(str))
-    return np.array([spelling(cell) for cell in cells.tolist()], dtype=str)
+def spread(items: Any, most: int) -> Any:
+    """A few items from all over a list, to judge it by."""
+    return items[:: len(items) // most + 1]
 
 
-def unguarded(text: Array) -> Array:
+def spelling(cell: object) -> str:
+    """Spell a name or a class as text: 3.0 becomes "3", and a missing value ""."""
+    if isinstance(cell, str | bytes):
+        return (cell if isinstance(cell, str) else cell.decode(errors="replace")).strip()
+    if cell is None or cell is pd.NA or (np.ndim(cell) == 0 and cell != cell):
+        return ""
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+def spellings(values: Any) -> Array:
+    """As Python strings, so that one long cell does not widen them all."""
+    cells = values if isinstance(values, list) else np.asarray(values).ravel().tolist()
+    return np.array([c.strip() if type(c) is str else spelling(c) for c in cells], dtype=object)
+
+
+def as_text(values: Any) -> Array:
+    cells = spellings(values)
+    longest = max(map(len, cells), default=0)
+    if longest > 1000:
+        need(4 * len(cells) * longest, f"it has a name of {longest:,} characters")
+    return cells.astype(f"U{max(longest, 1)}")
+
+
+def as_names(values: Any) -> Array:
     """Take off the apostrophe that keeps a spreadsheet from running text such as =1+1."""
+    text = as_text(values)
     for at in np.flatnonzero(np.strings.startswith(text, "'")):
         text[at] = _GUARD.sub("", text[at])
     return text
 
 
-def spelling(cell: object) -> str:
-    if isinstance(cell, str):
-        return cell.strip()
-    if cell is None or cell is pd.NA or cell != cell:
-        return ""
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
-
-
-def as_classes(values: object) -> Array:
+def as_classes(values: Any, missing: Collection[str] = ()) -> Array:
     """Spell classes as text, with "" for a sample that has none."""
     distinct, codes = np.unique(as_text(values), return_inverse=True)
-    classes = ["" if name in GAPS and name != "None" else name for name in distinct.tolist()]
+    gaps = {*GAPS, *missing, str(R_INTEGER_NA)} - {"None", "Filtered"}
+    classes = ["" if name in gaps else name for name in distinct.tolist()]
     if all(_FLOAT.fullmatch(name) for name in classes if name):  # pandas' 1.0, NumPy's 1.0e+00
         classes = [name and spelling(float(name)) for name in classes]
-    return np.array(classes, dtype=str)[codes]
+    return as_names(classes)[codes]
 
 
-def as_numbers(column: pd.Series, decimal: str = ".") -> tuple[Array, Array]:
-    """Return a column as floats, and the positions of the cells that are not numbers."""
-    if pd.api.types.is_numeric_dtype(column):
-        return column.to_numpy(dtype=float, na_value=np.nan), np.empty(0, dtype=int)
-    text = pd.Series(as_text(column))
-    gap = text.isin(GAPS)
-    text = text.str.lower().replace(TRUTH_VALUES).str.replace("−", "-")
-    if decimal == ",":
-        text = text.str.translate(str.maketrans(",.", ".,"))
-    numbers = pd.to_numeric(text.mask(gap), errors="coerce").to_numpy(dtype=float)
-    return numbers, np.flatnonzero(np.isnan(numbers) & ~gap)
+def as_numbers(values: Any, style: Style | None = None) -> tuple[Array, Array]:
+    """Return cells as floats, and the positions of those that are neither numbers nor gaps."""
+    style = style or Style()
+    plain = cells = np.asarray(values, dtype=object)
+    if style.decimal == ",":
+        plain = np.array([c.translate(_SWAP) if isinstance(c, str) else c for c in cells], object)
+    numbers = pd.Series(pd.to_numeric(plain, errors="coerce")).to_numpy(float, True, np.nan)
+    left = np.flatnonzero(np.isnan(numbers))
+    codes, distinct = pd.factorize(spellings(cells[left]))
+    numbers[left] = np.array([style.read(cell) for cell in distinct])[codes]
+    gaps = np.array([style.is_gap(cell) for cell in distinct], dtype=bool)[codes]
+    return numbers, left[np.isnan(numbers[left]) & ~gaps]

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from coufc.core.dataset import Array, Matrix
-from coufc.read.names import names_label_variable
+from coufc.read.names import LABEL_VARIABLE, means
 from coufc.read.parts import Contents, Labels, Options, Part, listing
 from coufc.read.variables import (
     Variables,
     ambiguity,
     classes_of,
+    feature_names,
     is_binary,
     is_bookkeeping,
     is_matrix,
@@ -67,10 +68,12 @@ def split_variables(variables: Variables, source: str, options: Options, matlab:
     if other_counts:
         raise ambiguity(source, "has matrices with unequal numbers of samples", variables)
     ids = sample_names(variables, count)
-    contents.parts = [
-        Part(titles.get(name, name), f"'{name}' in {source}", view, ids, is_oriented=True)
-        for name, view in views.items()
-    ]
+    for name, view in views.items():
+        features = feature_names(variables, name, view.shape[1])
+        place, is_turned = f"'{name}' in {source}", name in turned
+        contents.views.append(
+            Part(titles.get(name, name), place, view, ids, features, is_turned, True)
+        )
     unused = [n for n in variables if is_matrix(variables[n]) and n not in views | classes]
     contents.notes.append(_describe(source, list(views), titles, turned, unused))
 
@@ -82,7 +85,9 @@ def split_variables(variables: Variables, source: str, options: Options, matlab:
             if options.label_name and members(classes, options.label_name)
             else name
         )
-        contents.labels.append(Labels(f"'{name}' in {source}", classes[name], ids, column))
+        contents.labels.append(
+            Labels(f"'{name}' in {source}", classes[name], [] if ids is None else [ids], column)
+        )
     return contents
 
 
@@ -99,9 +104,22 @@ def labels_of_variables(variables: Variables, source: str, name: str | None) -> 
         raise ambiguity(source, problem, variables, "Choose one with --labels FILE:NAME.")
     count = len(next(iter(classes.values())))
     values = classes[_pick_labels(classes, count, source, variables)]
-    return Labels(
-        source, values, sample_names(variables, count), fills_its_file=len(variables) == 1
-    )
+    ids = sample_names(variables, count)
+    return Labels(source, values, [] if ids is None else [ids], fills_its_file=len(variables) == 1)
+
+
+def frame_of_variables(variables: Variables, source: str) -> pd.DataFrame:
+    """The sample ids, then each vector that is as long."""
+    vectors = {
+        n: v.ravel() for n, v in variables.items() if not is_matrix(v) and v.ndim and v.size > 1
+    }
+    for count in dict.fromkeys(map(len, vectors.values())):
+        if (ids := sample_names(vectors, count)) is not None:
+            kept = {n: v for n, v in vectors.items() if len(v) == count and "features" not in n}
+            return pd.DataFrame(
+                {"": ids} | {n: v for n, v in kept.items() if not np.array_equal(v, ids)}
+            )
+    raise ambiguity(source, "has no sample ids", variables, "Save the sample sheet as CSV.")
 
 
 def _images_as_rows(value: Matrix, counts: list[int]) -> Matrix:
@@ -118,7 +136,7 @@ def _label_candidates(variables: Variables, options: Options) -> Classes:
     if options.label_name and (named := members(variables, options.label_name)):
         return _readable_classes(variables, named)
     chosen = {name for wanted in options.select for name in members(variables, wanted)}
-    usual = [name for name in variables if names_label_variable(leaf(name)) and name not in chosen]
+    usual = [name for name in variables if means(leaf(name), LABEL_VARIABLE) and name not in chosen]
     # A vector in which nothing repeats lists the classes' names.
     return {n: v for n, v in _readable_classes(variables, usual).items() if len(set(v)) < len(v)}
 
@@ -127,7 +145,7 @@ def _find_views(matrices: Variables, counts: list[int], source: str, all_: Varia
     """Prefer a cell array or struct of several matrices to matrices that stand alone."""
     groups: dict[str, Variables] = {}
     for name, value in matrices.items():
-        named = names_label_variable(leaf(name)) or _LABEL_MATRIX.fullmatch(leaf(name))
+        named = means(leaf(name), LABEL_VARIABLE) or _LABEL_MATRIX.fullmatch(leaf(name))
         holds_classes = (named and is_binary(value)) or is_one_hot(name, value)
         is_narrow_view = (
             name.endswith("]") and max(value.shape) > 1 and not sorts_into_groups(value)

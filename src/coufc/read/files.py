@@ -10,8 +10,8 @@ from coufc.core.dataset import Dataset
 from coufc.core.errors import InputError
 from coufc.read.formats import read_file, read_labels, view_name
 from coufc.read.match import match
-from coufc.read.orient import orient
-from coufc.read.parts import FIRST_COLUMN, NO_COLUMN, Contents, Labels, Options, Part, listing
+from coufc.read.parts import Contents, Grid, Labels, Options, Part, listing
+from coufc.read.tables import settle
 
 File = str | Path
 Files = File | Iterable[File | tuple[str | None, File]] | Mapping[str, File]
@@ -32,6 +32,8 @@ def read_dataset(
     features: Names = None,
     transpose: bool | Names = None,
     categories: Names = None,
+    missing: Names = None,
+    decimal: str | None = None,
 ) -> Dataset:
     """Read views, and known classes if there are any, and match their samples.
 
@@ -57,12 +59,19 @@ def read_dataset(
     drop : list of str, optional
         Columns or variables to leave out.
     features : list of str, optional
-        Columns that are features, although their names suggest ids or labels.
+        Columns that are features, although their names suggest ids or labels. Names such as
+        ``stage=II`` give the categories of the column ``stage``.
     transpose : bool or list of str, optional
         The views that have samples in columns: all, none, or those named.
     categories : list of str, optional
         Columns of categories to turn into yes/no features, or views, for all of their text.
+    missing : list of str, optional
+        Further codes for an empty cell, such as "ND" or "999"; "none" takes no number for one.
+    decimal : {"point", "comma"}, optional
+        The tables' decimal mark. The other mark then separates thousands.
     """
+    if decimal not in (None, "point", "comma"):
+        raise InputError(f"decimal must be 'point' or 'comma', not {decimal!r}.")
     known, label_name = _given_labels(labels)
     options = Options(
         label_name=label_name or _telling_name(known),
@@ -73,6 +82,9 @@ def read_dataset(
         drop=_as_list(drop),
         features=set(_as_list(features)),
         categories=_as_list(categories),
+        known_categories=_known_categories(_as_list(features)),
+        missing=_as_list(missing),
+        decimal=decimal,
         sample_counts=list(known.by_count) if known else (),
         transpose=transpose
         if transpose is None or isinstance(transpose, bool)
@@ -82,11 +94,14 @@ def read_dataset(
     no_view = Path(str(labels)).resolve() if known and known.fills_its_file else None
     named_files = _with_names(files)
     contents = _read_views(named_files, options, no_view)
+    contents.labels = [known] if known else contents.labels
+    parts = settle(contents, options)
+    if not parts:
+        raise InputError("No view was given: name at least one file that holds a table of numbers.")
     named = [found for found in contents.labels if label_name in (None, found.column)]
     contents.labels = [known] if known else named
-    _refuse_unknown_names(contents, options)
-    orient(contents, options)
-    dataset = match(contents, complete)
+    _refuse_unknown_names(parts, contents, options)
+    dataset = match(parts, contents, complete, options.features)
     folders = {file.parent for _, file in named_files}
     if len(folders) == 1:  # the files' own names say enough, in a report that people pass on
         start = re.compile(rf"(?<!\S){re.escape(f'{folders.pop()}{os.sep}')}")
@@ -95,7 +110,20 @@ def read_dataset(
 
 
 def _as_list(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
+    return (
+        [str(names)]
+        if isinstance(names, str | int | float)
+        else list(map(str, () if names is None else names))
+    )
+
+
+def _known_categories(features: list[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for column, _, category in (
+        name.partition("=") for name in dict.fromkeys(features) if "=" in name
+    ):
+        found.setdefault(column, []).append(category)
+    return {column: found[column] for column in found.keys() - features}
 
 
 def _telling_name(labels: Labels | None) -> str | None:
@@ -131,20 +159,18 @@ def _read_views(named: list[NamedFile], options: Options, no_view: Path | None) 
         if path.resolve() == no_view:
             continue
         found = read_file(path, name, options)
-        if len(found.parts) == 1 and (len(named) > 1 or own_name is not None):
-            found.names.add(found.parts[0].name)
-            found.parts[0].name = name
-        elif options.select and not found.names & set(options.select) and len(found.parts) > 1:
-            found.parts = _selected(found.parts, options.select, path)
+        if len(found.views) == 1 and (len(named) > 1 or own_name is not None):
+            found.names.add(found.views[0].name)
+            found.views[0].name = name
+        elif options.select and not found.names & set(options.select) and len(found.views) > 1:
+            found.views = _selected(found.views, options.select, path)
         contents.extend(found)
-        homes += [path] * len(found.parts)
-    if not contents.parts:
-        raise InputError("No view was given: name at least one file that holds a table of numbers.")
-    _make_names_distinct(contents.parts, homes)
+        homes += [path] * len(found.views)
+    _make_names_distinct(contents.views, homes)
     return contents
 
 
-def _selected(parts: list[Part], select: Iterable[str], path: Path) -> list[Part]:
+def _selected(parts: list[Grid | Part], select: Iterable[str], path: Path) -> list[Grid | Part]:
     by_name = {part.name: part for part in parts}
     chosen = [by_name[name] for name in select if name in by_name]
     if not chosen:
@@ -154,7 +180,7 @@ def _selected(parts: list[Part], select: Iterable[str], path: Path) -> list[Part
     return chosen
 
 
-def _make_names_distinct(parts: list[Part], homes: list[Path]) -> None:
+def _make_names_distinct(parts: list[Grid | Part], homes: list[Path]) -> None:
     """Tell apart views of one name by their files' names, their folders, or else by number."""
     prefixes = (
         [view_name(home) for home in homes],
@@ -169,8 +195,8 @@ def _make_names_distinct(parts: list[Part], homes: list[Path]) -> None:
             parts[at].name = f"{prefix[at]}-{name}"
 
 
-def _refuse_unknown_names(contents: Contents, options: Options) -> None:
-    views = [part.name for part in contents.parts]
+def _refuse_unknown_names(parts: list[Part], contents: Contents, options: Options) -> None:
+    views = [part.name for part in parts]
     if options.label_name and not contents.labels:
         columns = listing(dict.fromkeys(contents.annotations), 40)
         raise InputError(
@@ -182,8 +208,9 @@ def _refuse_unknown_names(contents: Contents, options: Options) -> None:
     for option, wanted, found in (
         ("--views", options.select, {*contents.names, *views}),
         ("--transpose", turned, {*contents.names, *views}),
+        ("--categories", options.categories, {*contents.names, *views}),
         ("--drop", options.drop, contents.names),
-        ("--id-column", [options.id_column], {*contents.names, None, FIRST_COLUMN, NO_COLUMN}),
+        ("--id-column", [options.id_column], {*contents.names, None, "first", "none"}),
     ):
         if unknown := [name for name in wanted if name not in found]:
             raise InputError(

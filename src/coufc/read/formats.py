@@ -1,51 +1,64 @@
-"""Hand each file to the reader of its format. A format's library loads on first use."""
+"""Hand each file to the loader of its format. A format's library loads on first use."""
 
 import csv
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from coufc.core.errors import InputError
-from coufc.read.containers import labels_of_variables, split_variables
-from coufc.read.labels import read_class_lists, read_label_table
+from coufc.read import labels, names
+from coufc.read.containers import frame_of_variables, labels_of_variables, split_variables
+from coufc.read.layout import read_table
+from coufc.read.limits import OPENERS, need_archive, need_cells
 from coufc.read.parts import Contents, Labels, Options, Part
-from coufc.read.text import OPENERS, Text
+from coufc.read.text import Text, read_text
 from coufc.read.variables import Variables
 
-_TEXT = ("a table", "text:read_text")
-_FORMATS = {
-    ".csv": _TEXT,
-    ".tsv": _TEXT,
-    ".tab": _TEXT,
-    ".txt": _TEXT,
-    ".dat": _TEXT,
-    ".xlsx": ("an Excel workbook", "frames:read_workbook"),
-    ".xlsm": ("an Excel workbook", "frames:read_workbook"),
-    ".parquet": ("a Parquet file", "frames:read_parquet"),
-    ".pq": ("a Parquet file", "frames:read_parquet"),
-    ".npy": ("a NumPy file", "formats:read_container"),
-    ".npz": ("a NumPy file", "formats:read_container"),
+# The suffixes, what messages call the format, and its loader.
+_TEXT = ("a table", "formats:read_delimited")
+_READ = {
+    ".csv .tsv .tab .txt .dat .gct": _TEXT,
+    ".xlsx .xlsm": ("an Excel workbook", "frames:read_workbook"),
+    ".parquet .pq": ("a Parquet file", "frames:read_parquet"),
+    ".npy .npz": ("a NumPy file", "formats:read_container"),
     ".mat": ("a MATLAB file", "formats:read_container"),
     ".mtx": ("a Matrix Market file", "market:read_market"),
-    ".h5ad": ("an AnnData file", "annotated:read_annotated"),
-    ".h5mu": ("a MuData file", "annotated:read_annotated"),
+    ".h5 .hdf5": ("Cell Ranger's HDF5", "market:read_cell_ranger"),
+    ".h5ad .h5mu": ("AnnData or MuData", "annotated:read_annotated"),
 }
 _NOT_READ = {
-    **dict.fromkeys((".xls", ".ods"), "Save it as .xlsx or CSV."),
-    **dict.fromkeys((".pkl", ".pickle", ".joblib", ".pt"), "Loading it could run code; save CSV."),
-    **dict.fromkeys((".rds", ".rda", ".rdata"), "Save each view from R with write.csv."),
-    **dict.fromkeys((".h5", ".hdf5", ".loom"), "Save it as .h5ad, .h5mu, .npz or CSV."),
-    **dict.fromkeys((".zip", ".tar", ".tgz"), "Unpack it first."),
+    ".xls .xlsb .ods .numbers": ("a kind of workbook", "Save it as .xlsx or CSV."),
+    ".pkl .pickle .joblib .pt": ("a Python pickle", "Loading it could run code; save it as CSV."),
+    ".rds .rda .rdata .qs .h5seurat": ("R's RDS or RData", "Save each view from R with write.csv."),
+    ".zarr": ("a Zarr store", "Convert it with anndata.read_zarr(...).write_h5ad(...)."),
+    ".loom": ("a Loom file", "Convert it with anndata.io.read_loom(...).write_h5ad(...)."),
+    ".gctx": ("a GCTX file", "Convert it to GCT with cmapPy's gctx2gct."),
+    ".biom .qza": ("BIOM or a QIIME artifact", "Convert the table with biom convert --to-tsv."),
+    ".feather .arrow": ("an Arrow file", "Save it as Parquet or CSV."),
+    ".sav .dta .sas7bdat .xpt": ("an SPSS, Stata or SAS file", "Export it as CSV."),
+    ".fcs .cel .idat .bam .fastq": ("an instrument's raw data", "Make a table of samples from it."),
+    ".zip .tar .tgz .7z .rar .zst": ("an archive", "Unpack it first."),
+    ".parquet/": ("partitioned Parquet", "Join it with pandas.read_parquet(...).to_parquet(...)."),
 }
+_FORMATS = {suffix: entry for suffixes, entry in _READ.items() for suffix in suffixes.split()}
+_REFUSED = {suffix: entry for suffixes, entry in _NOT_READ.items() for suffix in suffixes.split()}
 
 
 def suffix_of(path: Path) -> str:
     """The suffix that tells the format, under any that tells the compression."""
-    return (Path(path.stem) if path.suffix.lower() in OPENERS else path).suffix.lower()
+    if not path.is_dir():
+        return (Path(path.stem) if path.suffix.lower() in OPENERS else path).suffix.lower()
+    if path.suffix == ".zarr" or any((path / name).exists() for name in (".zgroup", "zarr.json")):
+        return ".zarr"
+    pieces = (path.glob(pattern) for pattern in ("*.parquet", "*=*/*.parquet", "*=*/*=*"))
+    is_parquet = path.suffix == ".parquet" or any(any(found) for found in pieces)
+    return ".parquet/" if is_parquet and not any(path.glob("*.mtx*")) else ".mtx"
 
 
 def view_name(path: Path) -> str:
@@ -59,8 +72,6 @@ def view_name(path: Path) -> str:
 
 
 def read_file(path: Path, name: str, options: Options) -> Contents:
-    if path.is_dir():
-        path = _load("market:matrix_in_folder")(path)
     with _reading(path):
         return _load(_FORMATS.get(suffix_of(path), _TEXT)[1])(path, name, options)
 
@@ -69,18 +80,41 @@ def read_labels(path: Path, column: str | None) -> Labels:
     with _reading(path):
         match suffix_of(path):
             case ".clist":
-                return read_class_lists(Text.of_file(path))
+                return labels.read_class_lists(read_text(path), str(path))
+            case ".cls":
+                return labels.read_cls(read_text(path), str(path))
             case ".mat" | ".npy" | ".npz":
                 return labels_of_variables(_variables(path), str(path), column)
             case ".xlsx" | ".xlsm":
-                return _load("frames:read_workbook_labels")(path, column)
-            case ".parquet" | ".pq":
-                return _load("frames:read_parquet_labels")(path, column)
-            case ".h5ad" | ".h5mu":
-                for labels in read_file(path, "", Options(label_name=column)).labels:
-                    return labels
-                raise InputError(f"Name a column of obs in {path} with --labels FILE:COLUMN.")
-        return read_label_table(Text.of_file(path), column)
+                sheets = _load("frames:load_sheets")(path)
+                usual = [title for title in sheets if names.means(title, names.LABEL_VARIABLE)]
+                title = column if column in sheets else [*usual, *sheets][0]
+                return labels.read_label_table(sheets[title], None if title == column else column)
+            case ".parquet" | ".pq" | ".h5ad" | ".h5mu" as suffix:
+                found = labels.labels_of_frame(_frame(path), str(path), column)
+                if suffix.startswith(".h5"):
+                    found.ids, found.fills_its_file = found.ids[:1], False
+                return found
+        return labels.read_label_table(Text.of_file(path), column)
+
+
+def read_annotations(path: Path, of_text: Callable[[Text], pd.DataFrame]) -> list[pd.DataFrame]:
+    """The tables in a file that may describe the samples."""
+    with _reading(path):
+        match suffix_of(path):
+            case ".xlsx" | ".xlsm":
+                sheets = _load("frames:load_sheets")(path).values()
+                tables = [text for text in sheets if b"," in text.data.partition(b"\n")[2]]
+                return [of_text(text) for text in tables or sheets]
+            case ".mat" | ".npz":
+                return [frame_of_variables(_variables(path), str(path))]
+            case ".parquet" | ".pq" | ".h5ad" | ".h5mu":
+                return [_frame(path)]
+        return [of_text(Text.of_file(path))]
+
+
+def read_delimited(path: Path, name: str, options: Options) -> Contents:
+    return read_table(Text.of_file(path), name, options)
 
 
 def read_container(path: Path, name: str, options: Options) -> Contents:
@@ -96,6 +130,11 @@ def read_container(path: Path, name: str, options: Options) -> Contents:
     return Contents([Part(name, str(path), matrix[:, None] if matrix.ndim == 1 else matrix)])
 
 
+def _frame(path: Path) -> pd.DataFrame:
+    is_annotated = suffix_of(path).startswith(".h5")
+    return _load("annotated:read_obs" if is_annotated else "frames:load_parquet")(path)
+
+
 def _variables(path: Path) -> Variables:
     """A container's arrays by name; the name is "" where the file is a single array."""
     if suffix_of(path) == ".mat":
@@ -104,14 +143,14 @@ def _variables(path: Path) -> Variables:
         loaded = np.load(stream, allow_pickle=False)
         if isinstance(loaded, np.ndarray):
             return {"": loaded}
+        need_archive(path)
         if not {"format", "shape", "data"} <= set(loaded.files):
             return dict(loaded)
-    matrix = sparse.csr_array(sparse.load_npz(path))
-    matrix.check_format()
-    return {"": matrix}
+        need_cells(16 * int(loaded["shape"].max()))
+    return {"": sparse.load_npz(path)}
 
 
-def _load(home: str) -> Callable:
+def _load(home: str) -> Callable[..., Any]:
     module, _, function = home.partition(":")
     return getattr(import_module(f"coufc.read.{module}"), function)
 
@@ -121,20 +160,29 @@ def _reading(path: Path) -> Iterator[None]:
     """Put the file's name, and a remedy, on whatever a format's library raises."""
     if not path.exists():
         raise InputError(f"{path} does not exist. Check the name and the folder.")
-    if suffix_of(path) in _NOT_READ:
-        raise InputError(f"{path} is in a format that is not read. {_NOT_READ[suffix_of(path)]}")
+    if suffix_of(path) in _REFUSED:
+        kind, remedy = _REFUSED[suffix_of(path)]
+        raise InputError(f"{path} is {kind}, which is not read. {remedy}")
     try:
         yield
     except InputError:
         raise
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from error
+    except MemoryError as error:
+        raise InputError(
+            f"{path} is too large for memory ({error or 'none is left'}). If that size is wrong, "
+            "the file is cut short or corrupt. If not, use a sparse format or a larger machine."
+        ) from error
+    except UnicodeError as error:
+        raise InputError(
+            f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or, if it "
+            "is in another format or packed, give it that format's ending."
+        ) from error
     except (PermissionError, IsADirectoryError) as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
     except Exception as error:  # damaged bytes surface as errors of nearly every type
         kind = _FORMATS.get(suffix_of(path), _TEXT)[0]
-        problem = f"({str(error).strip()[:200]}). It may be damaged: copy or save it again."
-        if isinstance(error, csv.Error) or "EOF inside string" in str(error):
+        problem = f"({str(error).strip()[:200]}). It may be damaged or cut short: save it again."
+        if isinstance(error, csv.Error):
             problem = "(a quotation mark may be left open)."
         elif "allow_pickle" in str(error):
             problem = "of plain arrays. Python objects are never loaded, as they could run code."

@@ -1,91 +1,185 @@
-"""Work out from a table's first lines its separator, its title and its header."""
+"""Find the table in a text: its separator, titles, header and style of numbers."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
+from functools import partial
+from statistics import median
 
 from coufc.core.errors import InputError
-from coufc.read import names
-from coufc.read.cells import GAPS, is_number, is_text, is_whole
-from coufc.read.parts import listing
+from coufc.read import names, programs, rules
+from coufc.read.cells import GAPS, Style, is_number, is_text, is_whole
+from coufc.read.evidence import JUDGED, Marks, Top, share_of_text
+from coufc.read.parts import Contents, Grid, Options, Row
+from coufc.read.text import SPACES, Text, split
 
-SPACES = " "
-_DECIMAL_COMMA = re.compile(r"[+\-−]?\d*,\d+([eE][+-]?\d+)?")
-_DECIMAL_POINT = re.compile(r"[+\-−]?\d*\.\d+([eE][+-]?\d+)?")
-_CELLS_TO_JUDGE_BY = 300
-
-Row = list[str]
+_SAMPLE_BYTES = 200_000
 
 
 @dataclass
 class Layout:
-    separator: str
-    decimal: str
     width: int
-    titles: int  # rows above the table, not counting empty ones
-    rows: list[Row]  # the table's first rows, from its header on
+    used: int  # one less, if every row ends with a separator
+    skipped: list[Row]  # titles and comments
+    lines: list[int]
+    rows: list[Row]  # the table's first rows, on those lines
+    sample: list[Row]  # rows from further down
 
-    @property
-    def header_lacks_corner(self) -> bool:
-        """Whether the header has no cell above the row names, as R's write.table leaves it."""
-        return len(self.rows[0]) == self.width - 1 and len(self.rows) > 1
+    def lacks_corner(self, row: Row) -> bool:
+        """Whether this header has no cell above the row names, as R's write.table leaves it."""
+        if len(self.rows) < 2 or len(row) < self.used or self.used < 2:
+            return len(self.rows) > 1 and len(row) == self.used - 1
+        # Saved again from a spreadsheet, such a header ends with the cell that it lacks.
+        rest = {names.stem(name) for name in row[1 : self.used - 1]}
+        is_corner = names.means(row[0], f"{names.UNNAMED}|{names.ID}|{names.FEATURE_ID}")
+        is_corner |= len(rest) == 1 and names.stem(row[0]) not in rest
+        is_short = not row[self.used - 1] and all(row[: self.used - 1])
+        return is_short and not is_corner and is_text(row[0]) and is_text(self.rows[1][0])
 
-
-def reader(lines: Iterable[str], separator: str) -> Any:
-    if separator == SPACES:
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    return csv.reader(
-        (line.lstrip(" ") for line in lines), delimiter=separator, skipinitialspace=True
-    )
-
-
-def split(lines: list[str], separator: str) -> list[Row]:
-    return [[cell.strip() for cell in row] for row in reader(lines, separator)]
-
-
-def find_layout(lines: list[str], separator: str | None = None) -> Layout:
-    separator = separator or _find_separator([line for line in lines if line.strip()])
-    rows = [row for row in split(lines, separator) if any(row)]
-    width = _usual_width(rows)
-    titles = _count_titles(rows, width, separator)
-    rows = rows[titles:]
-    return Layout(separator, _find_decimal(rows, separator), width, titles, rows)
+    def header(self, row: Row, source: str) -> Row:
+        header = [""] * self.lacks_corner(row) + row
+        if len(header) < self.used or any(header[self.width :]):
+            raise InputError(
+                f"{source}: the header has {len(row)} cells, but the rows below it have "
+                f"{self.width}. Give each column one name, and quote names that hold the separator."
+            )
+        width = self.width if any(header[self.used : self.width]) else self.used
+        return [header[0].removeprefix("#").strip(), *header[1:width]]
 
 
-def has_header(layout: Layout, source: str) -> bool:
-    """Whether a view's first row names its columns."""
-    first, *body = layout.rows
-    if layout.header_lacks_corner:
-        return all(map(is_text, first)) or is_text(body[0][0]) or _is_series(first)
-    if _is_text_header(first, body):
-        return True
-    corner = first[0]
-    if names.names_ids(corner) or names.names_features(corner):
-        return is_text(corner) and (names.surely_names_ids(corner) or not _holds_words(body))
-    if not corner and body and all(row[0] for row in body):
-        return _has_row_names(body) or (len(first) > 3 and _is_series(first[1:], evenly=True))
-    return bool(body) and _is_numeric_header(first, body, source)
+def read_table(text: Text, name: str, options: Options) -> Contents:
+    programs.refuse_other_formats(text)
+    layout = find_layout(text)
+    rows, source = layout.rows, text.source
+    body = [_without(options, row) for row in rows[1:12] + layout.sample]
+    height, at = _find_header_rows(rows, body, options)
+    top = Top(source, rows[at], rows[at + 1 : 61], layout.lacks_corner(rows[at]), options)
+    headed, note = rules.decide(rules.HEADER, top)
+    header = layout.header(rows[at], source) if headed else None
+    height = programs.gct_height(layout.skipped, source) or height * headed
+    if len(rows) <= height:
+        raise InputError(f"{source} has a header but no rows of data.")
+    width = len(header) if header else layout.width
+    start = layout.lines[height] if headed or layout.skipped else 0
+
+    body = rows[height:] + layout.sample
+    style, style_note = find_style(text, body, options)
+    verbatim = {at for at in range(min(width, JUDGED)) if _may_hold_names(body, at)}
+    chosen = options.named_columns
+    verbatim |= {at for at, title in enumerate(header or ()) if title in chosen}
+    verbatim |= {at for at in names.notable(header or ()) if at < JUDGED}
+    numbers, written = text.cells(start, width, style, verbatim)
+    grid = Grid(name, source, header, numbers, written, partial(text.place, start), style)
+    grid.beside_header = [(row + [""] * width)[:width] for row in rows[:height]]
+    del grid.beside_header[at : at + 1]
+    skipped = layout.skipped and f"{source}: skipped {len(layout.skipped)} line(s) above the table."
+    notes = [skipped, note, style_note, programs.find_samples(grid, layout.skipped)]
+    return Contents([grid], notes=[note for note in notes if note])
 
 
-def numbers_joined_columns(header: Row) -> bool:
-    """Whether this is 0, 1, 2, ..., 0, as pandas heads a matrix with its classes joined to it."""
-    return len(header) > 4 and header == [*map(str, range(len(header) - 1)), "0"]
+def _find_header_rows(rows: list[Row], body: list[Row], options: Options) -> tuple[int, int]:
+    """How many rows at the top hold units, classes or names, and which of them has the names."""
+    wordy = [0]
+    for at, row in enumerate(rows[:-1]):
+        if (share_of_text(_without(options, row), body) or 0) > 0.5:
+            wordy.append(at)
+        elif not names.means(row[0], names.SAMPLE_FACT):
+            break
+    distinct = (at for at in wordy if len({*rows[at], ""}) >= 0.9 * len(rows[at]))
+    return wordy[-1] + 1, next(distinct, 0) if wordy[-1] else 0
+
+
+def find_style(text: Text, rows: list[Row], options: Options) -> tuple[Style, str]:
+    marks = Marks(text.source, rows, text.separator, options)
+    decimal, note = rules.decide(rules.DECIMAL, marks)
+    is_grouped = bool(options.decimal or marks.thousands - {decimal})
+    return Style(decimal, is_grouped, set(options.missing)), note
+
+
+def find_layout(text: Text) -> Layout:
+    """Set the text's separator and take off its closing comments, and find where its table is."""
+    last = _last_lines(text)
+    text.separator = text.separator or _find_separator(last)
+    tail = [row for row in _cells(last, text.separator) if any(row)]
+    width = _usual_width(tail)
+    has_comments = not all(map(_is_comment, tail))
+    lines, rows, size, count = [], [], 0, 0
+    for line, row in text.records():
+        if any(row := [cell.strip() for cell in row]):
+            lines.append(line)
+            rows.append(row)
+            if len(row) >= width - 1 and not (has_comments and _is_comment(row)):
+                size, count = size + 8 * len(row), count + 1
+        if count >= 100 or (size > _SAMPLE_BYTES and count >= 12) or len(rows) > 100_000:
+            break
+    if not rows or not tail:
+        raise InputError(f"{text.source} is empty.")
+    sample = _cells(_spread_lines(text.data), text.separator) if count >= 12 else []
+    sample = [row for row in sample + tail if len(row) == width and any(row)]
+    sample = [row for row in sample if not (has_comments and _is_comment(row))]
+    below = [row for row in sample if row != rows[0]] or sample
+    used = width - (width > 1 and not any(row[-1] for row in below))
+    top = _count_titles(rows, sample or tail, (width, used), text.separator, has_comments)
+    sample = [row for row in sample if row not in rows]
+    return Layout(width, used, rows[:top], lines[top:], rows[top:], sample)
+
+
+def _cells(lines: list[str], separator: str) -> list[Row]:
+    """Line by line, as these come from anywhere, even from within a quoted cell."""
+    return [[cell.strip() for cell in next(split([line], separator))] for line in lines]
+
+
+def _is_comment(row: Row) -> bool:
+    return row[0].startswith(("#", "!")) and row[0] not in GAPS
+
+
+def _without(options: Options, row: Row) -> Row:
+    return ["" if cell in options.missing else cell for cell in row[:JUDGED]]
+
+
+def _last_lines(text: Text) -> list[str]:
+    data, end = text.data, len(text.data)
+    found: list[tuple[int, str]] = []
+    while end > 0 and len(found) < (7 if len(data) - end < _SAMPLE_BYTES else 3):
+        start = data.rfind(b"\n", 0, end - 1) + 1
+        if data[start:end].strip(b" \t\r\n,;"):
+            found.append((start, data[start:end].decode().replace("\r", "")))
+        end = start
+    closing = next((at for at, (_, line) in enumerate(found) if not re.match('"?[#!]', line)), 0)
+    if closing and not any(map(is_number, re.split("[\t,;]", found[0][1].strip())[1:])):
+        text.data, found = data[: found[closing - 1][0]], found[closing:]
+    plain = [line for _, line in found if not line.startswith(("#", "!"))]
+    return (plain or [line for _, line in found])[::-1]
+
+
+def _spread_lines(data: bytes) -> list[str]:
+    lines: list[bytes] = []
+    for step in range(1, 40):
+        start = data.find(b"\n", len(data) * step // 40) + 1
+        lines.append(data[start : data.find(b"\n", start)] if start else b"")
+        if sum(map(len, lines)) > _SAMPLE_BYTES:
+            break
+    return [line.decode().replace("\r", "") for line in dict.fromkeys(lines) if line.strip()]
 
 
 def _find_separator(lines: list[str]) -> str:
-    last = [line[:5000] for line in lines[-7:]]
-    numbers = {}
-    for separator in "\t;,|":
-        rows = split(last, separator)
-        if _usual_width(rows) > 1:
-            numbers[separator] = sum(is_number(cell) for row in rows for cell in row)
-    if numbers:
-        return max(numbers, key=numbers.__getitem__)
-    rows = split(last, SPACES)
+    """A tab, or else the mark that cuts the lines into equal rows with the most numbers."""
+    scores = {}
+    for mark in "\t;,|" + SPACES:
+        rows = _cells(lines, mark) if any(mark in line for line in lines) else []
+        width = _usual_width(rows)
+        if (
+            width > 1
+            and sum(len(row) >= width - 1 and len(row) > 1 for row in rows) > len(rows) / 2
+        ):
+            even = [row for row in rows if len(row) == width]
+            numbers = sum(is_number(cell) for row in even for cell in row[:JUDGED]) / len(rows)
+            scores[mark] = numbers - 1.1 * (mark == SPACES)  # names such as "Mouse 1" hold spaces
+    if "\t" in scores:
+        return "\t"
+    if set(scores) - {SPACES}:
+        return max(scores, key=scores.__getitem__)
+    rows = [row for row in _cells(lines, SPACES) if row]
     # A lone column of classes such as "T cell" also holds spaces.
     ids_first = len({row[0] for row in rows}) == len(rows) and len(set(map(len, rows[1:]))) < 2
     return SPACES if ids_first or not is_text(rows[-1][0]) else ","
@@ -95,99 +189,41 @@ def _usual_width(rows: list[Row]) -> int:
     return Counter(len(row) for row in reversed(rows)).most_common(1)[0][0] if rows else 0
 
 
-def _filled_width(row: Row) -> int:
-    return max(position for position, cell in enumerate(row, 1) if cell)
+def _count_titles(
+    rows: list[Row], sample: list[Row], widths: tuple[int, int], separator: str, has_comments: bool
+) -> int:
+    """Whatever stands above a header is skipped; above bare data, only comments and words."""
+    width, used = widths
+    half = median(sum(map(bool, row)) for row in sample) / 2
 
+    def is_header(row: Row) -> bool:
+        return (share_of_text(row, sample) or 0) > 0.5
 
-def _count_titles(rows: list[Row], width: int, separator: str) -> int:
-    filled = max(map(_filled_width, rows[len(rows) // 2 :]), default=0)
     sure = 0
-    for position, row in enumerate(rows[:-1]):
-        comment = row[0].startswith("#") and (len(row), _filled_width(row)) != (width, filled)
-        if not comment and len(row) == width and _filled_width(row) > filled / 2:
-            bare_corner = not row[0] and all(is_text(title[0]) for title in rows[:position])
-            return position if bare_corner or _is_text_header(row, rows[position + 1 :]) else sure
-        wordy = is_text(row[0]) and (separator == SPACES or not any(map(is_number, row)))
-        misfit = _filled_width(row) <= filled / 2 or separator == SPACES
-        if len(row) == width - 1 > 1:  # a header, if row names follow
-            misfit = not _is_name(rows[position + 1][0])
-        if sure == position and (comment or (wordy and misfit)):
-            sure += 1
+    for at, row in enumerate(rows[:-1]):
+        after = next((other for other in rows[at + 1 : at + 20] if not _is_comment(other)), row)
+        is_full = sum(map(bool, row)) + (not row[0]) > half
+        fits = is_full and len(row) >= used and not any(row[width:])
+        if has_comments and _is_comment(row):
+            # As in "#OTU ID", unless a plain header follows, as it does in cBioPortal's files.
+            is_named = sum(map(is_text, row)) > len(row) / 2 or names.means(row[0], names.ID)
+            is_last_word = not is_header(after) and not names.means(after[0], names.ID)
+            if fits and is_named and is_last_word and row[0][0] == "#" and all(row[:used]):
+                return at
+            sure += sure == at
+            continue
+        is_short = len(row) == used - 1 and is_full
+        has_names = is_text(after[0]) or is_whole(after[0]) or after[0] == "NA"
+        if fits or (is_short and used > 2 and has_names and not is_header(after)):
+            is_wordy = is_header(row) or not any(map(is_number, row))
+            return at if is_wordy or not row[0] or names.means(row[0], names.FEATURE_ID) else sure
+        is_words = is_text(row[0]) and (separator == SPACES or not any(map(is_number, row)))
+        sure += sure == at and is_words and (not is_full or is_short or separator == SPACES)
     return sure
 
 
-def _find_decimal(rows: list[Row], separator: str) -> str:
-    if separator == ",":
-        return "."
-    cells = [cell for row in rows[1:] or rows for cell in row[:_CELLS_TO_JUDGE_BY]]
-    commas = sum(bool(_DECIMAL_COMMA.fullmatch(cell)) for cell in cells)
-    points = sum(bool(_DECIMAL_POINT.fullmatch(cell)) for cell in cells)
-    return "," if commas > points or (separator == ";" and not points) else "."
-
-
-def _is_text_header(first: Row, body: list[Row]) -> bool:
-    """Whether text stands above most of the columns of numbers."""
-    above_numbers = [
-        cell
-        for column, cell in enumerate(first[:_CELLS_TO_JUDGE_BY])
-        if cell not in GAPS and _holds_numbers(body, column)
-    ]
-    judged = above_numbers or [cell for cell in first if cell not in GAPS]
-    return sum(map(is_text, judged)) > len(judged) / 2
-
-
-def _holds_numbers(body: list[Row], column: int) -> bool:
-    return any(is_number(row[column]) for row in body[:10] if column < len(row))
-
-
-def _holds_words(body: list[Row]) -> bool:
-    """Whether the row names are bare words, among which `mouse` or `gene` may be one more."""
-    return bool(body) and all(row[0].isalpha() and row[0].islower() for row in body)
-
-
-def _has_row_names(body: list[Row]) -> bool:
-    ids = [row[0] for row in body]
-    convincing = len(ids) >= 10 or any(map(is_text, ids)) or _is_series(ids, evenly=True)
-    return convincing and len(set(ids)) == len(ids) and all(map(_is_name, ids))
-
-
-def _is_name(cell: str) -> bool:
-    return is_text(cell) or is_whole(cell) or cell == "NA"
-
-
-def _is_numeric_header(first: Row, body: list[Row], source: str) -> bool:
-    """Whether the first row holds column numbers or wavelengths, unlike the rows below it."""
-    start = int(is_text(first[0]) or is_text(body[0][0]))
-    head = first[start:]
-    if numbers_joined_columns(head) and not any(row[start:-1] == head[:-1] for row in body):
+def _may_hold_names(rows: list[Row], at: int) -> bool:
+    cells = [row[at] for row in rows[:60] if at < len(row) and row[at] not in GAPS]
+    if at < 2 and all(map(is_whole, cells)) and len(set(cells)) > len(cells) / 2:
         return True
-    if len(head) > 8:  # a last column of classes may break the series
-        series = _is_series(head[:-1], evenly=len(head) < 12)
-        if series and not any(_is_series(row[start:-1]) for row in body):
-            return True
-    if len(head) < 2 or not all(map(is_whole, head)) or len(set(head)) < len(head):
-        return False
-    below = [is_whole(cell) for row in body for cell in row[start:] if is_number(cell)]
-    even = _is_series(head, evenly=True) and not _is_series(body[0][start:], evenly=True)
-    from_zero = even and head[:2] == ["0", "1"]
-    if even and sum(below) < len(below) / 2 and (from_zero or len(head) > 4):
-        return True
-    odd_series = even and (from_zero or len(head) > 4 or int(head[0]) > 100)
-    only_whole_row = len(body) >= 10 and sum(below) < len(below) / 20
-    if len(head) > 2 and (odd_series or only_whole_row):
-        raise InputError(
-            f"{source}: the first row, {listing(first, 6)}, could be a header or data. "
-            "Say which with --header yes or --header no."
-        )
-    return False
-
-
-def _is_series(cells: Row, evenly: bool = False) -> bool:
-    """Whether the cells are numbers that only rise or only fall."""
-    cells = cells[:_CELLS_TO_JUDGE_BY]
-    if not all(is_number(cell) and cell[-1].isdigit() for cell in cells):
-        return False
-    values = [float(cell.replace(",", ".").replace("−", "-")) for cell in cells]
-    steps = {after - before for before, after in pairwise(values)}
-    one_way = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-    return one_way and (len(steps) <= 1 or not evenly)
+    return any(map(is_text, cells[:3] if at else cells))

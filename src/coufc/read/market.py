@@ -1,7 +1,6 @@
-"""Read Matrix Market files, with the lists of names that lie beside them."""
+"""Load Matrix Market files, with the lists of names beside them, and Cell Ranger's HDF5."""
 
 import re
-import shutil
 from io import BytesIO
 from pathlib import Path
 
@@ -10,9 +9,10 @@ from scipy import io, sparse
 
 from coufc.core.dataset import Array, Matrix
 from coufc.core.errors import InputError
-from coufc.read.layout import Row
-from coufc.read.parts import Contents, Options, Part, listing
-from coufc.read.text import OPENERS, open_text
+from coufc.read.cells import as_text
+from coufc.read.limits import need_cells, need_nodes, unpacked
+from coufc.read.parts import Contents, Options, Part, Row, listing
+from coufc.read.text import read_text
 
 _SAMPLE_LISTS = "docs|barcodes|samples|cells|ids|obs"
 _FEATURE_LISTS = "terms|features|genes|peaks|vocab|var"
@@ -31,8 +31,9 @@ def matrix_in_folder(folder: Path) -> Path:
 
 
 def read_market(path: Path, name: str, options: Options) -> Contents:
+    path = matrix_in_folder(path) if path.is_dir() else path
     matrix = _read_matrix(path)
-    part = Part(name, str(path), sparse.csr_array(matrix) if sparse.issparse(matrix) else matrix)
+    part = Part(name, str(path), matrix)
     samples, features = _list_beside(path, _SAMPLE_LISTS), _list_beside(path, _FEATURE_LISTS)
     # Lists of terms and of genes go with matrices that have the samples in columns.
     in_columns = bool(samples or features) and _fits(matrix.shape[::-1], samples, features)
@@ -54,21 +55,66 @@ def read_market(path: Path, name: str, options: Options) -> Contents:
         # Cell Ranger's columns are the feature's id, its name and its kind.
         part.features = _column(features[1], int(min(map(len, features[1])) > 1))
     lists = [file.name for file, _ in filter(None, (samples, features))]
-    note = f"{path}: samples are in {'columns' if in_columns or options.turns(name) else 'rows'}"
-    contents = Contents(
-        [part], notes=[note + (f"; names are from {listing(lists)}." if lists else ".")]
-    )
+    contents = Contents([part], notes=[f"{path}: names are from {listing(lists)}."] * bool(lists))
     if features and min(map(len, features[1])) > 2:
-        contents.parts = part.split_by_kind(_column(features[1], 2))
+        contents.views = [*part.split_by_kind(_column(features[1], 2))]
     return contents
 
 
 def _read_matrix(path: Path) -> Matrix:
-    with OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream, BytesIO() as text:
-        shutil.copyfileobj(stream, text)
-        text.write(b"\n")  # SciPy crashes on a last line that breaks off
-        text.seek(0)
-        return io.mmread(text)
+    data = unpacked(path)
+    # SciPy would drop the fractions under a banner that says integer, and crashes on a last line
+    # that breaks off, or on a NUL.
+    banner = data[:200].partition(b"\n")[0]
+    data = b"".join(
+        [re.sub(rb"(?i)integer", b"real", banner), memoryview(data)[len(banner) :], b"\n"]
+    )
+    sizes = re.search(rb"(?m)^[ \t]*(\d+)[ \t]+(\d+)[ \t]*(\d*)", data)
+    if not sizes or any(data.find(mark, sizes.end()) >= 0 for mark in (b"\0", b",")):
+        raise ValueError("it has no size line, or has entries that are not plain numbers")
+    rows, columns = int(sizes[1]), int(sizes[2])
+    entries = int(sizes[3] or rows * columns // 2)
+    if 2 * entries > len(data):
+        raise InputError(
+            f"{path} declares {entries:,} entries, but has only {len(data):,} bytes. It may be cut "
+            "short: copy it again."
+        )
+    need_cells(16 * max(rows, columns))  # each sample and feature has a name and a place
+    return io.mmread(BytesIO(data))
+
+
+def read_cell_ranger(path: Path, name: str, options: Options) -> Contents:
+    """Version 3 on has one group, "matrix"; earlier ones have a group for each genome."""
+    import h5py
+
+    from coufc.read.annotated import read_annotated
+
+    contents = Contents()
+    with h5py.File(path, "r", locking=False) as file:
+        if "obs" in file or "mod" in file:
+            return read_annotated(path, name, options)
+        groups = {key: own for key, own in file.items() if isinstance(own, h5py.Group)}
+        for key, group in groups.items():
+            if {"barcodes", "data", "indices", "indptr", "shape"} <= set(group):
+                need_nodes(group)
+                stored = tuple(group[part][()] for part in ("data", "indices", "indptr"))
+                features = as_text(group.get("features/name", group.get("gene_names")))
+                ids = as_text(group["barcodes"])
+                if list(group["shape"]) != [len(features), len(ids)]:
+                    raise ValueError("its shape differs from its lists of features and barcodes")
+                matrix = sparse.csr_array(stored, shape=(len(ids), len(features)))
+                matrix.check_format()
+                title = name if key == "matrix" or len(groups) == 1 else key
+                part = Part(title, str(path), matrix, ids, features, True, is_oriented=True)
+                contents.views += part.split_by_kind(
+                    as_text(group.get("features/feature_type", []))
+                )
+    if not contents.views:
+        raise InputError(
+            f"{path} is HDF5, but neither Cell Ranger's matrix nor AnnData. Save it as .h5ad, "
+            ".npz or CSV."
+        )
+    return contents
 
 
 NameList = tuple[Path, list[Row]]
@@ -83,8 +129,7 @@ def name_lists(path: Path) -> list[Path]:
 def _list_beside(path: Path, roles: str) -> NameList | None:
     if not (file := _file_beside(path, roles)):
         return None
-    with open_text(file) as stream:
-        return file, [line.strip().split("\t") for line in stream if line.strip()]
+    return file, [line.strip().split("\t") for line in read_text(file).splitlines() if line.strip()]
 
 
 def _file_beside(path: Path, roles: str) -> Path | None:

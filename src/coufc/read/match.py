@@ -1,6 +1,6 @@
 """Line up the parts of all files, and their labels, sample by sample."""
 
-import re
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -9,53 +9,82 @@ from scipy import sparse
 from coufc.core.arrays import align, as_dataset, place_rows
 from coufc.core.dataset import Array, Dataset, Matrix
 from coufc.core.errors import InputError
-from coufc.core.matrices import to_dense
-from coufc.read.cells import as_classes, as_numbers, is_number, is_whole
+from coufc.core.matrices import stored_values
+from coufc.read.cells import R_INTEGER_NA, is_number, is_whole
+from coufc.read.leaks import remove_class_columns
+from coufc.read.orient import stranger
 from coufc.read.parts import Contents, Labels, Part, listing
+from coufc.read.spelling import count_shared, respell, rows_by_id
 
-_PUNCTUATION = re.compile(r"[ ._]")
 _BLOCK_ROWS = 256
 
 
-def match(contents: Contents, complete: bool) -> Dataset:
-    parts, notes = contents.parts, contents.notes
-    for part in parts:
-        _refuse_duplicates(part)
+def match(
+    parts: list[Part], contents: Contents, complete: bool, features: Collection[str] = ()
+) -> Dataset:
+    """Samples come in the first part's order, followed by those that it lacks."""
+    notes = contents.notes
+    sides = dict.fromkeys(map(_describe_side, parts))
+    _match_by_id(parts, notes)
     file_order = _match_by_position(parts, notes)
-    dataset = _place(parts, notes)
-    _refuse_split_samples(dataset, parts)
+    dataset = _place(parts, contents.order, notes)
     if contents.labels:
         dataset.labels = _merge_labels(contents.labels, dataset, file_order, notes)
-    _remove_class_columns(dataset, parts)
+    remove_class_columns(dataset, parts, features)
+    notes += sides
     return _keep_samples(dataset, complete)
 
 
-def _refuse_duplicates(part: Part) -> None:
-    if part.ids is None:
+def _describe_side(part: Part) -> str:
+    side = "columns" if part.is_turned else "rows"
+    ids = ", with no ids" if part.ids is None else f": {listing(part.ids, 3)}"
+    file = part.source.rpartition("' in ")[2]
+    return f"{file}: samples are in {side}{ids}."
+
+
+def _match_by_id(parts: list[Part], notes: list[str]) -> None:
+    """Give each sample one spelling, and make sure that the files meet."""
+    for part in parts:
+        part.refuse_duplicates()
+        if part.ids is None and part.has_default_index:
+            numbers = np.arange(part.matrix.shape[0]).astype(str)
+            if any(other.ids is not None and np.isin(other.ids, numbers).all() for other in parts):
+                part.ids = numbers
+    named = [(part, part.ids) for part in parts if part.ids is not None]
+    if all(np.array_equal(ids, named[0][1]) for _, ids in named):
         return
-    for row in np.flatnonzero(pd.Index(part.ids).duplicated())[:1]:
-        earlier = np.flatnonzero(part.ids == part.ids[row])[0]
+    first, known = named[0][0], dict.fromkeys(named[0][1].tolist())
+    for at, (part, ids) in enumerate(named[1:], 1):
+        earlier = listing(dict.fromkeys(other.source for other, _ in named[:at]))
+        part.ids, found = respell(ids, list(known), part.source, earlier)
+        notes += found
+        known |= dict.fromkeys(part.ids.tolist())
+    for part, ids in named:
+        if {_counts_from(ids), _counts_from(named[0][1])} == {"0", "1"} and len(ids) == len(
+            named[0][1]
+        ):
+            raise InputError(
+                f"Of {first.source} and {part.source}, one numbers its rows from 0 and the other "
+                "from 1. To match them row for row, add --id-column none."
+            )
+    lists = [part.ids for part, _ in named if part.ids is not None]
+    if (at := stranger(lists, exactly=True)) is not None:
+        other = named[at][0]
+        hint = " If the columns are the samples, add --transpose all."
         raise InputError(
-            f"{part.source}: duplicate id '{part.ids[row]}', for samples {earlier + 1} and "
-            f"{row + 1}. Give each sample an id of its own."
+            f"{first.source} and {other.source} have no sample ids in common: the first has "
+            f"{listing(lists[0], 3)} and the second {listing(lists[at], 3)}. Spell each sample's "
+            "id the same way in every file."
+            + hint
+            * bool(count_shared(first.features, other.features) and not first.is_turned)
         )
 
 
-def _refuse_split_samples(dataset: Dataset, parts: list[Part]) -> None:
-    """Two ids that differ only in case or punctuation, and are never in one file, are a slip."""
-    if dataset.sample_ids is None:
-        return
-    seen: dict[str, int] = {}
-    for row in np.flatnonzero(~dataset.present.all(axis=0)).tolist():
-        twin = seen.setdefault(_PUNCTUATION.sub("-", dataset.sample_ids[row].casefold()), row)
-        first, second = dataset.present[:, twin], dataset.present[:, row]
-        if first.any() and second.any() and not (first & second).any():
-            raise InputError(
-                f"'{dataset.sample_ids[twin]}' in {parts[first.argmax()].source} and "
-                f"'{dataset.sample_ids[row]}' in {parts[second.argmax()].source} look like one "
-                "sample. Spell its id the same way in every file, or give two samples ids that "
-                "differ in more than case and punctuation."
-            )
+def _counts_from(ids: Array) -> str | None:
+    is_count = (
+        ids[0] in ("0", "1") and (ids == (np.arange(len(ids)) + int(ids[0])).astype(str)).all()
+    )
+    return ids[0] if is_count else None
 
 
 def _match_by_position(parts: list[Part], notes: list[str]) -> Array | None:
@@ -91,19 +120,19 @@ def _match_by_position(parts: list[Part], notes: list[str]) -> Array | None:
     return order
 
 
-def _place(parts: list[Part], notes: list[str]) -> Dataset:
-    ids = None
-    count = parts[0].matrix.shape[0]
+def _place(parts: list[Part], order: Array | None, notes: list[str]) -> Dataset:
+    ids, count = parts[0].ids, parts[0].matrix.shape[0]
     positions = [np.arange(count)] * len(parts)
-    if parts[0].ids is not None:
-        everyone, positions = align([part.ids.tolist() for part in parts if part.ids is not None])
-        ids, count = np.array(everyone), len(everyone)
+    lists = [own for own in (order, *(part.ids for part in parts)) if own is not None]
+    if any(not np.array_equal(own, lists[0]) for own in lists[1:]):
+        everyone, positions = align([own.tolist() for own in lists])
+        ids, count, positions = np.array(everyone), len(everyone), positions[-len(parts) :]
     features = [part.features for part in parts]
     present = np.zeros((len(parts), count), dtype=bool)
     dataset = Dataset([], [part.name for part in parts], present, features, ids, notes=notes)
     for view, (part, rows) in enumerate(zip(parts, positions, strict=True)):
         try:
-            checked = as_dataset({part.name: part.matrix})
+            checked = as_dataset({part.name: _sound(part, notes)})
         except InputError as error:
             raise InputError(f"{part.source}: {error}") from None
         present[view, rows] = checked.present[0]
@@ -112,6 +141,25 @@ def _place(parts: list[Part], notes: list[str]) -> Dataset:
         dataset.views.append(_move_rows(checked.views[0], rows, count))
         part.matrix = None  # frees the copy in the file's order
     return dataset
+
+
+def _sound(part: Part, notes: list[str]) -> Matrix:
+    """Check a sparse matrix's indices before anything follows them, and undo R's integer NA."""
+    matrix = part.matrix
+    for names, size in zip((part.ids, part.features), matrix.shape, strict=False):
+        if names is not None and len(names) != size:
+            raise InputError(f"{len(names)} names stand beside {size} rows or columns.")
+    if sparse.issparse(matrix):
+        try:
+            getattr(matrix, "check_format", lambda: None)()
+        except ValueError as error:
+            raise InputError(f"The sparse matrix is damaged ({error}). Save it again.") from None
+        matrix = sparse.csr_array(matrix)
+    if matrix.dtype == np.int32 and stored_values(matrix).min(initial=0) == R_INTEGER_NA:
+        matrix = matrix.astype(float)
+        stored_values(matrix)[stored_values(matrix) == R_INTEGER_NA] = np.nan
+        notes.append(f"{part.source}: took {R_INTEGER_NA}, R's NA, for a gap.")
+    return matrix
 
 
 def _move_rows(matrix: Matrix, rows: Array, count: int) -> Matrix:
@@ -131,9 +179,9 @@ def _merge_labels(
     found: list[Labels], dataset: Dataset, file_order: Array | None, notes: list[str]
 ) -> Array | None:
     """Each view's file may carry the classes of its own samples."""
-    merged = _place_labels(found[0], dataset, file_order)
+    merged = _place_labels(found[0], dataset, file_order, notes)
     for labels in found[1:]:
-        own = _place_labels(labels, dataset, file_order)
+        own = _place_labels(labels, dataset, file_order, notes)
         if ((own != merged) & (own != "") & (merged != "")).any():
             notes.append(f"Left out the labels in {labels.source}, which differ from the first.")
         else:
@@ -153,9 +201,11 @@ def _merge_labels(
     return None if missing == len(merged) else merged
 
 
-def _place_labels(labels: Labels, dataset: Dataset, file_order: Array | None) -> Array:
+def _place_labels(
+    labels: Labels, dataset: Dataset, file_order: Array | None, notes: list[str]
+) -> Array:
     values, ids = labels.values, labels.ids
-    if ids is None or dataset.sample_ids is None:
+    if not ids or dataset.sample_ids is None:
         if dataset.sample_ids is not None and file_order is None:
             raise InputError(
                 f"The labels in {labels.source} have no sample ids, and the views differ in their "
@@ -168,91 +218,14 @@ def _place_labels(labels: Labels, dataset: Dataset, file_order: Array | None) ->
                 "add a column of ids to every file."
             )
         values = labels.by_count[dataset.n_samples]
-        if file_order is None:
-            row_numbers = ids is not None and set(ids[-len(values) :]) == set(dataset.samples)
-            if ids is None or not row_numbers:
-                return values
-            ids = ids[-len(values) :]
-        else:
-            ids = file_order
-    pairs = pd.DataFrame({"id": ids, "class": values}).drop_duplicates()
-    for sample in pairs["id"][pairs["id"].duplicated()][:1]:
-        raise InputError(
-            f"{labels.source}: duplicate id '{sample}', with the classes "
-            f"{listing(pairs['class'][pairs['id'] == sample])}. Give each sample one class."
-        )
-    rows = pd.Index(pairs["id"]).get_indexer(dataset.samples)
-    if (rows < 0).all():
-        raise InputError(
-            f"{labels.source} and the views have no sample ids in common: it has "
-            f"{listing(ids, 3)} and they have {listing(dataset.samples, 3)}. Spell each sample's "
-            "id the same way in every file."
-        )
-    return np.where(rows < 0, "", pairs["class"].to_numpy(dtype=str)[rows])
-
-
-def _remove_class_columns(dataset: Dataset, parts: list[Part]) -> None:
-    """Take out of the views a column of classes that no usual name gave away."""
-    tables = [view for view, part in enumerate(parts) if part.is_table]
-    if dataset.labels is None and len(tables) > 1:
-        dataset.labels = _classes_in_every_table(dataset, tables)
-    if dataset.labels is None:
-        return
-    for view, matrix in enumerate(dataset.views):
-        features = dataset.feature_names[view]
-        known = np.flatnonzero(dataset.present[view] & (dataset.labels != ""))
-        kept = np.ones(matrix.shape[1], dtype=bool)
-        kept[_copies_of_labels(matrix, known, dataset.labels[known])] = False
-        if kept.any() and not kept.all():
-            dataset.notes.append(
-                f"{parts[view].source}: left out column {listing(dataset.features(view)[~kept])}, "
-                "which holds the labels."
-            )
-            rest = matrix[:, kept]
-            dataset.views[view] = rest if sparse.issparse(rest) else np.ascontiguousarray(rest)
-            dataset.feature_names[view] = None if features is None else features[kept]
-
-
-def _copies_of_labels(matrix: Matrix, rows: Array, labels: Array) -> list[int]:
-    """The columns that equal the labels of these rows, or number the same classes otherwise."""
-    classes, firsts, codes = np.unique(labels, return_index=True, return_inverse=True)
-    if not 1 < len(classes) <= len(rows) / 2:
-        return []
-    columns = np.arange(matrix.shape[1])
-    for at in np.linspace(0, len(rows) - 1, 30, dtype=int):  # a few rows rule out most columns
-        own, first = to_dense(matrix[rows[[at, firsts[codes[at]]]]])[:, columns]
-        columns = columns[own == first]
-    numbers = to_dense(matrix[:, columns][rows[firsts]]).astype(float)
-    distinct = (np.diff(np.sort(numbers, axis=0), axis=0) > 0).all(axis=0)
-    spelt, _ = as_numbers(pd.Series(classes))
-    copies = []
-    for column, own in zip(columns[distinct], numbers.T[distinct], strict=True):
-        cells = to_dense(matrix[:, [column]])[rows, 0]
-        # Among the features, a mark that tells two classes apart may well be a real one.
-        telling = len(classes) > 2 or column in (0, matrix.shape[1] - 1)
-        alike = (telling and not (own % 1).any()) or np.array_equal(own, spelt)
-        if alike and np.array_equal(cells, own[codes]):
-            copies.append(int(column))
-    return copies
-
-
-def _classes_in_every_table(dataset: Dataset, tables: list[int]) -> Array | None:
-    """A first or last column of a few whole numbers that otherwise different tables all have."""
-    views = [dataset.views[view] for view in tables]
-    if not dataset.present[tables].all() or any(view.shape[1] < 2 for view in views):
-        return None
-    for column, inner in ((-1, -2), (0, 1)):
-        cells = views[0][:, column]
-        if (
-            all(np.array_equal(view[:, column], cells) for view in views[1:])
-            and not any(np.array_equal(view[:, inner], views[0][:, inner]) for view in views[1:])
-            and not (cells % 1).any()
-            and 1 < len(np.unique(cells)) <= len(cells) / 4
-        ):
-            side = "last" if column else "first"
-            dataset.notes.append(f"Took the {side} column, the same in every table, as labels.")
-            return as_classes(cells)
-    return None
+        ids = [own[-len(values) :] for own in ids]
+        ids = [own for own in ids if set(own) == set(dataset.samples)]  # row numbers
+        ids = ids if file_order is None else [file_order]
+    if not ids or np.array_equal(ids[0], dataset.samples):
+        return values
+    _, rows, found = rows_by_id(pd.DataFrame(values), ids, dataset.samples, labels.source)
+    notes += found
+    return np.where(rows < 0, "", values[rows])
 
 
 def _keep_samples(dataset: Dataset, complete: bool) -> Dataset:

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.io import matlab
 
 from coufc.read.cells import as_text
+from coufc.read.limits import need_nodes
 from coufc.read.variables import Variables
 
 _DEEPEST = 8  # HDF5 references can form a loop
@@ -21,6 +22,7 @@ def load_matlab(path: Path) -> Variables:
         import h5py
 
         with h5py.File(path, "r", locking=False) as file:
+            need_nodes(file)
             tree = {name: _from_hdf5(file[name], 0) for name in file if not name.startswith("#")}
     else:
         loaded = matlab.loadmat(path)

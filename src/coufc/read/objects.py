@@ -4,22 +4,20 @@ from typing import Any
 
 from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Dataset
+from coufc.core.errors import InputError
 
 
 def to_dataset(views: Any, layer: str | None = None) -> Dataset:
     """Take all that `as_dataset` does, and an AnnData or a MuData as its file would be."""
-    if not hasattr(views, "obs_names"):
+    if not all(hasattr(type(views), part) for part in ("obs_names", "var_names")):
+        if layer is not None:
+            raise InputError(f"Only an AnnData or a MuData has layers, such as '{layer}'.")
         return as_dataset(views)
-    from coufc.read.cells import as_text
+    from coufc.read.annotated import modalities_of_object, split_modalities
     from coufc.read.match import match
-    from coufc.read.parts import Contents, Part
+    from coufc.read.parts import Options, Part
 
-    contents = Contents()
-    for name, data in getattr(views, "mod", {"view1": views}).items():
-        matrix = data.layers[layer] if layer in data.layers and layer else data.X
-        part = Part(name, name, matrix, as_text(data.obs_names), as_text(data.var_names))
-        split = data is views and "feature_types" in data.var
-        contents.parts += (
-            part.split_by_kind(as_text(data.var["feature_types"])) if split else [part]
-        )
-    return match(contents, complete=False)
+    home = f"the {type(views).__name__}"
+    contents = split_modalities(modalities_of_object(views), home, "view1", Options(layer=layer))
+    parts = [part for part in contents.views if isinstance(part, Part)]
+    return match(parts, contents, complete=False)

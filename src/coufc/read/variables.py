@@ -92,6 +92,13 @@ def sample_names(variables: Variables, count: int) -> Array | None:
     return _named_list(variables, _SAMPLE_NAMES, count)
 
 
+def feature_names(variables: Variables, view: str, count: int) -> Array | None:
+    """The list called, for the view rna, rna_features or the like."""
+    pattern = re.compile(rf"{re.escape(words(view))} (features|feature names|genes|columns)")
+    texts = {name: value for name, value in variables.items() if value.dtype.kind in "US"}
+    return _named_list(texts, pattern, count)
+
+
 def view_titles(variables: Variables) -> dict[str, str]:
     """The names that a variable such as ``view_names`` gives to the cells of views."""
     cells: dict[str, list[str]] = {}

@@ -1,0 +1,92 @@
+"""Tables whose format itself says where the samples are, and texts that are no tables."""
+
+import re
+
+import numpy as np
+
+from coufc.core.errors import InputError
+from coufc.read import names
+from coufc.read.cells import is_whole
+from coufc.read.parts import Grid, Row
+from coufc.read.text import Text
+
+_OTHER_FORMATS = {
+    rb"(?im)^@relation\s": "is Weka's ARFF, which is not read. Save it from Weka as CSV.",
+    rb"\A(#.*\n)*\S*( +(qid:)?\d+:[-+.\deE]+){2,}\s": "is in LIBSVM's index:value format, which is "
+    "not read. Load it with sklearn.datasets.load_svmlight_file, and use scipy.sparse.save_npz.",
+    rb"\A##fileformat=VCF": "is a VCF file, which is not read. Export it with plink --recode A.",
+    rb"\A\^(DATABASE|SERIES) = ": "is GEO's SOFT format. Download the series matrix instead.",
+    rb"\A\s*(\{\s*\"|\[\s*[\[{])": "is JSON, which is not read. Save it as a table, in CSV.",
+    rb"(?i)\A\s*<(!doctype|html|\?xml)": "is a web page or XML. Download the table itself, as CSV.",
+    rb"\Aversion https://git-lfs": "only points to a file in Git LFS. Fetch it with git lfs pull.",
+    rb"!series_matrix_table_begin.*\n.*\n!series": "is a GEO series matrix without values, as is "
+    "usual for sequencing. Download the counts from the series' supplementary files.",
+}
+_MAXQUANT_MEASURES = ("LFQ intensity ", "Reporter intensity corrected ", "Intensity ")
+_MAXQUANT_FLAGS = ("Reverse", "Potential contaminant", "Contaminant", "Only identified by site")
+
+
+def refuse_other_formats(text: Text) -> None:
+    top = text.data[: 2**18]
+    for pattern, problem in _OTHER_FORMATS.items():
+        if re.search(pattern, top):
+            raise InputError(f"{text.source} {problem}")
+    if top.startswith(b"!Series_") and b"!series_matrix_table_end" not in text.data[-(2**18) :]:
+        raise InputError(f"{text.source} is cut short, before its table ends. Download it again.")
+
+
+def _gct_sizes(above: list[Row], source: str) -> list[int]:
+    """The numbers of features, samples, columns of facts and rows of facts; none if not GCT."""
+    if not above or above[0][0] not in ("#1.2", "#1.3"):
+        return []
+    sizes = " ".join(above[-1]).split()
+    if len(sizes) not in (2, 4) or not all(is_whole(size) and size.isdigit() for size in sizes):
+        raise InputError(
+            f"{source} begins as a GCT file, but lacks the line of sizes. Save it again."
+        )
+    return [*map(int, sizes), 1, 0][:4]
+
+
+def gct_height(above: list[Row], source: str) -> int:
+    sizes = _gct_sizes(above, source)
+    return 1 + sizes[3] if sizes else 0
+
+
+def find_samples(grid: Grid, above: list[Row]) -> str:
+    """Set the grid's `sample_columns` if its format gives them. Return a note, or nothing."""
+    header = grid.header or []
+    if sizes := _gct_sizes(above, grid.source):
+        grid.sample_columns = dict(list(enumerate(header))[1 + sizes[2] :])
+        found = [int((grid.cells(0) != "").sum()), len(grid.sample_columns)]
+        if found != sizes[:2] and [len(grid.numbers), found[1]] != sizes[:2]:
+            raise InputError(
+                f"{grid.source}: the GCT size line declares {sizes[0]:,} rows and {sizes[1]:,} "
+                f"samples, but there are {found[0]:,} and {found[1]:,}. If the file is cut short, "
+                "copy it again; if it was edited, correct that line."
+            )
+    elif "Majority protein IDs" in header[:3]:
+        for start in _MAXQUANT_MEASURES:
+            found_at = [at for at, name in enumerate(header) if name.startswith(start)]
+            if found_at:
+                grid.sample_columns = {at: header[at].removeprefix(start) for at in found_at}
+                flags = [grid.cells(header.index(f)) == "+" for f in _MAXQUANT_FLAGS if f in header]
+                flagged = np.any([np.zeros(len(grid.numbers), bool), *flags], axis=0)
+                grid.keep_rows(~flagged)
+                return (
+                    f"{grid.source}: took MaxQuant's '{start.strip()}' columns, with zeros as they "
+                    f"are, and left out {flagged.sum()} decoy, contaminant or site-only protein(s)."
+                )
+    return ""
+
+
+def refuse_mixed_measures(samples: list[str], source: str) -> None:
+    """S1_count beside S1_TPM are not two samples."""
+    seen: dict[str, str] = {}
+    for name in samples[:5000]:
+        rest, count = re.subn(rf"\b({names.MEASURE})\b", "", names.words(name))
+        rest = " ".join(re.sub(r"\b(lfq|avg|raw|norm\w*|detection)\b", "", rest).split())
+        if count and seen.setdefault(rest, name) != name:
+            raise InputError(
+                f"{source} has several columns for one sample, such as '{seen[rest]}' and "
+                f"'{name}'. Keep one kind of count or intensity, with a column for each sample."
+            )

@@ -1,0 +1,105 @@
+"""Change a table's shape: turn it, widen a long one, or spell out its categories."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from coufc.core.dataset import Array
+from coufc.core.errors import InputError
+from coufc.read.cells import as_classes, as_numbers, spellings
+from coufc.read.evidence import Column
+from coufc.read.limits import need_cells
+from coufc.read.parts import Grid, Part, listing
+from coufc.read.values import feature_matrix, take_columns
+
+MOST_CATEGORIES = 100
+
+
+def turned(grid: Grid, features: Array | None, samples: dict[int, str], key: int) -> Grid:
+    """The samples' columns as rows. The rows beside the header become the first columns."""
+    columns, extra = list(samples), grid.beside_header
+    numbers = take_columns(grid.numbers, np.array(columns)).T
+    written = {at: spellings([row[c] for c in columns]) for at, row in enumerate(extra)}
+    if extra:
+        more = np.array([as_numbers(cells, grid.style)[0] for cells in written.values()])
+        numbers = np.hstack([more.T, numbers])
+    for at, column in enumerate(columns):
+        for row in grid.strays(column):
+            if row + len(extra) not in written:
+                written[row + len(extra)] = spellings(numbers[:, row + len(extra)])
+            written[row + len(extra)][at] = grid.written[column][row]
+    header = None if features is None else [row[key] for row in extra] + features.tolist()
+    return replace(
+        grid,
+        header=header,
+        numbers=numbers,
+        written=written,
+        place=lambda row: grid.title(columns[row]),
+        sample_columns=None,
+        is_turned=True,
+    )
+
+
+def widened(key: Column, others: list[Column], values: list[int], notes: list[str]) -> list[Grid]:
+    """A grid for each view of a long table; none if the table is not long."""
+    grid = key.grid
+    views = [column for column in others if column.means(r"views?|modality|assay type|omics?")]
+    rest = [column for column in others if column not in views] or views
+    views = [column for column in views if column not in rest]
+    across = max(rest, key=lambda column: column.n_distinct)
+    if not 1 < across.n_distinct <= key.n / 2 or key.n < key.n_distinct * across.n_distinct / 4:
+        return []
+    cells = pd.DataFrame({"row": grid.cells(key.at), "column": grid.cells(across.at)})
+    cells["view"] = grid.cells(views[0].at) if views else grid.name
+    start = f"{grid.source} is a long table, with a row for each {key.name} and {across.name}"
+    if len(values) != 1 or len(rest) > 1 or cells.duplicated().any():
+        raise InputError(
+            f"{start}. It needs one value for each pair and no further columns: leave them out "
+            "with --drop, or pivot it to a row for each sample."
+        )
+    cells["value"] = feature_matrix(grid, np.array(values), notes)[:, 0]
+    grids = []
+    for name, own in cells[cells["row"] != ""].groupby("view", sort=False):
+        (rows, ids), (columns, header) = own["row"].factorize(), own["column"].factorize()
+        need_cells(len(ids), len(header))
+        numbers = np.full((len(ids), 1 + len(header)), np.nan)
+        numbers[rows, 1 + columns] = own["value"]
+        if (
+            len(own) < len(ids) * len(header)
+            and ((own["value"] > 0) & (own["value"] % 1 == 0)).all()
+        ):
+            raise InputError(
+                f"{start}, and the pairs that it lacks could be counts of zero or gaps. Pivot it "
+                "to a row for each sample, with 0 or NA in those cells."
+            )
+        header, written = [key.name, *header], {0: spellings(ids)}
+        grids.append(Grid(name, grid.source, header, numbers, written, "row {}".format))
+    notes.append(f"{start}; pivoted it.")
+    return grids
+
+
+def add_categories(part: Part, columns: list[Column], notes: list[str]) -> None:
+    """Append a yes/no feature, such as stage=II, for each category. A gap is a gap in them all."""
+    blocks, titles = [part.matrix], []
+    for column in columns:
+        classes = as_classes(column.grid.cells(column.at), column.options.missing)
+        seen = sorted(set(classes.tolist()) - {""})
+        known = column.options.known_categories.get(column.name)
+        if known is None and len(seen) > MOST_CATEGORIES:
+            raise InputError(
+                f"{part.source}: {column.shown} has {len(seen):,} different values, but categories "
+                f"may number {MOST_CATEGORIES} at most. Leave it out with --drop {column.option}."
+            )
+        if known and (new := [kind for kind in seen if kind not in known]):
+            notes.append(
+                f"{part.source}: {column.shown} has categories that the model never saw "
+                f"({listing(new)}), which count as none of its own."
+            )
+        kinds = np.array(known or seen, dtype=str)
+        blocks.append(np.where(classes[:, None] == "", np.nan, classes[:, None] == kinds))
+        titles += [f"{column.name or column.at + 1}={kind}" for kind in kinds]
+    numbered = np.arange(1, part.matrix.shape[1] + 1).astype(str)
+    part.features = np.array([*(numbered if part.features is None else part.features), *titles])
+    part.matrix = np.hstack(blocks)
+    notes.append(f"{part.source}: took categories as yes/no features: {listing(titles)}.")

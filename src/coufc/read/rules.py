@@ -1,0 +1,218 @@
+"""Every decision about what a table's cells are. In each list, the first rule that holds decides.
+
+A verdict of ASK stops the run with the rule's words, which name the option that settles it.
+"""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from coufc.core.errors import InputError
+from coufc.read import names
+from coufc.read.cells import is_text, is_whole, spread
+from coufc.read.evidence import Axes, is_joined_header, is_series
+
+
+class Role(Enum):
+    IDS = auto()
+    LABELS = auto()
+    FEATURE = auto()
+    CATEGORIES = auto()
+    SAMPLE = auto()
+    OUT = auto()
+    ASK = auto()
+
+
+IDS, LABELS, FEATURE, CATEGORIES, SAMPLE, OUT, ASK = Role
+
+
+class Rule(NamedTuple):
+    verdict: Any
+    holds: Callable[[Any], Any]
+    words: str = ""  # for the user, with {shown} and {option} from the evidence
+
+
+def decide(rules: list[Rule], evidence: Any) -> tuple[Any, str]:
+    """The verdict, and a note for the user if the rule has one."""
+    rule = next(rule for rule in rules if rule.holds(evidence))
+    fields = {key: getattr(evidence, key) for key in ("shown", "option") if key in rule.words}
+    note = rule.words and f"{evidence.source}: {rule.words.format(**fields)}"
+    if rule.verdict is ASK:
+        raise InputError(note)
+    return rule.verdict, note
+
+
+def _always(evidence: Any) -> bool:
+    return True
+
+
+# Is the first row a header? The evidence is a `Top`.
+_NUMBERS = "took the first row of numbers as the header."
+_ROW_OR_HEADER = (
+    "the first row, {shown}, could be a header or data. Say which with --header yes or --header no."
+)
+HEADER = [
+    Rule(True, lambda t: t.options.header),
+    Rule(False, lambda t: t.options.header is False),
+    Rule(True, lambda t: t.lacks_corner and (is_text(t.row_names[0]) or is_series(t.first))),
+    Rule(True, lambda t: t.is_wordy() or t.has_named_corner()),
+    Rule(False, lambda t: not t.body),
+    Rule(True, lambda t: not t.corner and t.has_row_names(), _NUMBERS),
+    Rule(True, lambda t: not t.corner and len(t.first) > 3 and is_series(t.first[1:], True)),
+    Rule(True, lambda t: is_joined_header(t.head) and t.head[:-1] != t.rest[0][:-1], _NUMBERS),
+    Rule(True, lambda t: t.is_spectrum(), _NUMBERS),
+    Rule(True, lambda t: t.counts_up() and t.whole_share_below() < 0.5, _NUMBERS),
+    Rule(ASK, lambda t: t.may_be_numbering(), _ROW_OR_HEADER),
+    Rule(False, _always),
+]
+
+# Which is the decimal mark? The evidence is `Marks`.
+_THOUSANDS = "took the mark in numbers such as {shown} to separate thousands."
+_FRACTION_OR_THOUSANDS = (
+    "the mark in numbers such as {shown} could begin a fraction or separate thousands. Say which "
+    "is the decimal mark with --decimal point or --decimal comma."
+)
+DECIMAL = [
+    Rule(".", lambda m: m.options.decimal == "point"),
+    Rule(",", lambda m: m.options.decimal == "comma"),
+    Rule(",", lambda m: m.sure[","] > m.sure["."]),
+    Rule(".", lambda m: m.sure["."]),
+    Rule(".", lambda m: m.group_by(",") and m.separator != ";", _THOUSANDS),
+    Rule(",", lambda m: m.group_by(".") and m.separator == ";", _THOUSANDS),
+    Rule(
+        ASK,
+        lambda m: m.group_by(",") or (m.group_by(".") and m.separator != ","),
+        _FRACTION_OR_THOUSANDS,
+    ),
+    Rule(".", lambda m: m.either["."] > m.either[","]),
+    Rule(",", lambda m: m.separator == ";"),
+    Rule(ASK, lambda m: m.either[","], _FRACTION_OR_THOUSANDS),
+    Rule(".", _always),
+]
+
+# What is a column? The evidence is a `Column`. Of several with ids or labels, the best is used.
+_NAMESAKE = "took {shown} as a feature, not as ids or labels."
+_KEEP = " If it is a feature, add --features {option}."
+_NO_FEATURE = "left out {shown}, which is not a feature."
+_OF_SAMPLES = "left out {shown}, which describes the samples."
+_IDS_OR_FEATURE = (
+    "{shown} could hold the rows' ids, or be a feature. Say which with --id-column first, or "
+    "with --features {option} or --id-column none."
+)
+_CLASSES_OR_COUNT = (
+    "{shown} could hold known classes, or be a count like the others. Say which with "
+    "--labels {option} or --features {option}."
+)
+_WHOLE_NUMBERS = (
+    "took the first column, of distinct whole numbers, as a feature. If it holds ids, say so "
+    "with --id-column first."
+)
+_BY_OPTION = [
+    Rule(CATEGORIES, lambda c: c.name in c.options.categories),
+    Rule(CATEGORIES, lambda c: c.name in c.options.known_categories),
+    Rule(LABELS, lambda c: c.is_given_labels),
+    Rule(FEATURE, lambda c: c.name in c.options.features and not c.is_text),
+]
+_BY_NAME = [
+    Rule(OUT, lambda c: c.is_read_counter, _NO_FEATURE),
+    Rule(FEATURE, lambda c: c.is_count_among_counts and not c.may_be_classes, _NAMESAKE),
+    Rule(ASK, lambda c: c.is_count_among_counts and c.values.max() > 1, _CLASSES_OR_COUNT),
+    Rule(LABELS, lambda c: c.is_named_classes or c.is_unnamed_classes),
+]
+_TEXT_ON_REQUEST = Rule(CATEGORIES, lambda c: c.is_text and c.grid.name in c.options.categories)
+COLUMN = [
+    Rule(IDS, lambda c: c.is_chosen_ids),
+    Rule(IDS, lambda c: c.rank == 0 and c.means(names.SURE_ID) and c.is_distinct),
+    Rule(IDS, lambda c: c.rank == 0 and c.means(names.ID) and c.is_numbering),
+    *_BY_OPTION,
+    *_BY_NAME,
+    Rule(OUT, lambda c: c.is_text and c.means(names.REMARK) and c.rank > 0, _NO_FEATURE),
+    Rule(IDS, lambda c: c.means(names.ID) and not c.has_fractions),
+    Rule(IDS, lambda c: c.means(names.SURE_ID) and c.is_distinct and not c.table.has_text_ids),
+    Rule(IDS, lambda c: c.rank < 2 and c.means(names.UNNAMED) and not c.has_fractions),
+    Rule(IDS, lambda c: c.rank < 3 and c.means(names.ROW_NUMBERS) and c.fills_range and c.rises),
+    Rule(IDS, lambda c: c.is_text and c.leads and not c.table.names_its_ids and c.is_distinct),
+    _TEXT_ON_REQUEST,
+    Rule(IDS, lambda c: c.is_text and c.leads and c.rank == 0 and not c.table.names_its_ids),
+    Rule(IDS, lambda c: c.is_text and c.leads and c.means(names.FEATURE_ID)),
+    Rule(IDS, lambda c: c.is_text and c.is_distinct and (c.leads or c.could_name_rows)),
+    # What is left is a feature, unless it is a leading column of numbers with no usual name.
+    Rule(FEATURE, lambda c: not c.may_be_ids),
+    Rule(IDS, lambda c: c.is_zero_padded or (c.means(names.TIME) and c.rises)),
+    Rule(FEATURE, lambda c: not c.is_numbering),
+    Rule(ASK, lambda c: c.means(names.RANK) and c.fills_range, _IDS_OR_FEATURE),
+    Rule(IDS, lambda c: c.name in c.shared_as or None in c.shared_as),
+    Rule(ASK, lambda c: c.is_shuffled_count and c.table.has_other_views, _IDS_OR_FEATURE),
+    Rule(IDS, lambda c: c.fills_range or c.shared_as),
+    Rule(ASK, lambda c: c.means(names.ID_OR_MEASURE) and not c.heads_samples, _IDS_OR_FEATURE),
+    Rule(IDS, lambda c: c.means(names.FEATURE_ID)),
+    Rule(FEATURE, lambda c: c.n >= 30 and not c.table.has_text_ids, _WHOLE_NUMBERS),
+    Rule(FEATURE, _always),
+]
+
+# The same for a row, where samples are in columns.
+ROW = [
+    *_BY_OPTION,
+    *_BY_NAME,
+    _TEXT_ON_REQUEST,
+    Rule(OUT, lambda c: c.at < len(c.grid.beside_header), _OF_SAMPLES),
+    Rule(OUT, lambda c: c.is_text and not len(c.values), _OF_SAMPLES),
+    Rule(FEATURE, lambda c: c.name.isupper() or len(c.table.header) < 30 or c.is_deep),
+    Rule(OUT, lambda c: c.means(names.SAMPLE_FACT) and c.table.lists_codes, _OF_SAMPLES + _KEEP),
+    Rule(FEATURE, _always),
+]
+
+# Where features are in rows, is a column a sample? The evidence is an `Aside`.
+_SAMPLE_OR_FACT = (
+    "{shown} could be a sample, or a fact about the features. Leave it out with --drop {option}, "
+    "or keep it with --features {option}."
+)
+ASIDE = [
+    Rule(SAMPLE, lambda a: a.name in a.options.features),
+    Rule(OUT, lambda a: a.is_text and (a.is_odd or not len(a.values))),
+    Rule(SAMPLE, lambda a: a.is_known or names.most_are([a.name], names.SAMPLE_WORDS)),
+    Rule(OUT, lambda a: a.means(f"{names.UNNAMED}|{names.ID}") and a.is_odd),
+    Rule(OUT, lambda a: a.means(f"{names.FEATURE_ID}|{names.GENOMIC}")),
+    Rule(OUT, lambda a: a.means(names.FEATURE_FACT) and not a.is_usual),
+    Rule(OUT, lambda a: a.is_odd and (a.is_known is False or a.means(names.SUMMARY))),
+    Rule(ASK, lambda a: a.is_odd, _SAMPLE_OR_FACT),
+    Rule(SAMPLE, _always),
+]
+
+# Where are the samples? Here the verdicts are weights. A lean of TURN or more puts them in
+# columns, and one of ASK_AT asks, unless ids that the files share decide; see `orient`.
+STRONG, TURN, ASK_AT = 3, 2, 1
+LIKE_SAMPLES = [
+    Rule(STRONG, lambda ids: names.most_are(ids, names.SAMPLE_ACCESSIONS)),
+    Rule(-STRONG, lambda ids: names.most_are(ids, names.FEATURE_ACCESSIONS)),
+    Rule(-STRONG, names.hold_known_genes),
+    Rule(1, lambda ids: names.most_are(ids, names.SAMPLE_WORDS)),
+    Rule(-1, lambda ids: names.most_are(ids, names.FEATURE_WORDS) or names.look_like_symbols(ids)),
+    Rule(0, _always),
+]
+SIGNS = [
+    Rule(STRONG, lambda a: names.means(a.corner, names.FEATURE_ID)),
+    Rule(STRONG, lambda a: any(names.means(name, names.READ_COUNTER) for name in _ends(a.rows))),
+    Rule(STRONG, lambda a: a.rows is not None and a.known_features.issuperset(_ends(a.rows))),
+    Rule(TURN, lambda a: any(names.means(name, names.GENOMIC) for name in a.facts)),
+    Rule(-1, lambda a: names.means(a.corner, names.SAMPLE_ID)),
+    Rule(-1, lambda a: a.rows is None or _count_from_start(a.rows)),
+]
+
+
+def like_samples(ids: Any) -> int:
+    return 0 if ids is None else next(rule.verdict for rule in LIKE_SAMPLES if rule.holds(ids))
+
+
+def lean(axes: Axes) -> int:
+    """How strongly a matrix's own names put its samples in columns."""
+    signs = sum(rule.verdict for rule in SIGNS if rule.holds(axes))
+    return like_samples(axes.columns) - like_samples(axes.rows) + signs
+
+
+def _ends(ids: Any) -> list[str]:
+    return [] if ids is None else [*ids[:5], *ids[-5:]]
+
+
+def _count_from_start(ids: Any) -> bool:
+    return all(is_whole(name) and int(name) <= 2 * len(ids) for name in spread(ids, 50))

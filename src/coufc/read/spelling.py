@@ -1,0 +1,148 @@
+"""Recognise one sample under two spellings.
+
+What a known program does to an id is undone. Ids that are merely alike stop the run.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from coufc.core.dataset import Array
+from coufc.core.errors import InputError
+from coufc.read.parts import listing
+
+_TCGA = re.compile(r"tcga[-._]\w\w[-._]\w{4}([-._].*)?", re.I)
+_PATIENT, _SAMPLE = 12, 15  # the lengths of TCGA's barcodes
+_FILE = re.compile(
+    r"(.*[/\\])?(.+?)([._]?Aligned.*|[._]sorted|[._]dedup)?\.(bam|sam|cram|cel|raw|mzml)(\.gz)?",
+    re.I,
+)
+
+
+def _plain(name: str) -> str:
+    name = re.sub("[\u200b-\u200f\u2060\ufeff\xad]", "", unicodedata.normalize("NFKC", name))
+    name = re.sub("[\u2010-\u2015\u2212]", "-", " ".join(name.split()))
+    return re.sub(r"^(\d+)\.0$", r"\1", name)
+
+
+def _made_by_r(name: str) -> str:
+    return re.sub(r"[^\w.]", ".", name if re.match(r"[^\W\d_]|\.(?!\d)", name) else f"X{name}")
+
+
+def _without_file(name: str) -> str:
+    return match[2] if (match := _FILE.fullmatch(name)) else name
+
+
+def _barcode(name: str, length: int) -> str:
+    return re.sub("[._]", "-", name[:length].upper()) if _TCGA.fullmatch(name) else name
+
+
+def _loose(name: str) -> str:
+    """Without case, punctuation, accents or leading zeros."""
+    name = re.sub(r"^x(?=\d)|[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
+    if re.fullmatch(r"-?[0-9]+\.[0-9]+", name):
+        return name.rstrip("0")
+    return " ".join(piece.lstrip("0") for piece in re.findall(r"[^\W\d_]+|\d+|\+|^-", name)) or name
+
+
+def count_shared(first: Array | None, second: Array | None, exactly: bool = False) -> int:
+    """How many ids two lists share, in any spelling if none agree exactly."""
+    if first is None or second is None:
+        return 0
+    if np.array_equal(first, second):
+        return len(first)
+    exact = len(set(first.tolist()).intersection(second.tolist()) - {""})
+    if exact or exactly:
+        return exact
+    return len(rough(first[:3000]) & rough(second[:3000]) - {""})
+
+
+def rough(ids: Array | list[str]) -> set[str]:
+    return {_loose(_barcode(_without_file(name), _PATIENT)) for name in map(str, ids)}
+
+
+def respell(
+    ids: Array, known: list[str], source: str, others: str, may_share: bool = False
+) -> tuple[Array, list[str]]:
+    """Spell `ids` as `known` does, with notes. If `may_share`, two may become one known id."""
+    own, notes = ids.tolist(), []
+    mine, theirs = _apart(own, known)
+    if not mine or not theirs:
+        return ids, notes
+    length = min([_SAMPLE, *(len(name) for name in mine + theirs if _TCGA.fullmatch(name))])
+    ways: dict[str, Callable[[str], str]] = {
+        "spaces or invisible marks": _plain,
+        "the length or punctuation of TCGA barcodes": partial(_barcode, length=length),
+        "a file's folder and ending": _without_file,
+        "what R's make.names changes": _made_by_r,
+        "": _loose,
+    }
+    for way, key in ways.items():
+        by_key = {key(name): name for name in theirs}
+        pairs = {name: by_key[key(name)] for name in mine if key(name) in by_key}
+        if key is _made_by_r:  # R changes a whole file, and one pair could be chance
+            is_made = any(all(key(name) == name for name in side) for side in (own, known))
+            pairs = pairs if is_made and len(pairs) > 1 else {}
+        if not pairs:
+            continue
+        counts = Counter(map(key, set(known))), Counter(() if may_share else map(key, set(own)))
+        for name, twin in pairs.items():
+            if not way or max(count[key(name)] for count in counts) > 1:
+                alike = listing(dict.fromkeys(n for n in own + known if key(n) == key(name)), 4)
+                raise InputError(
+                    f"'{twin}' in {others} and '{name}' in {source} look like one sample"
+                    + (
+                        f", but so do all of {alike}. Keep one in each file, or spell"
+                        if way
+                        else ". Spell"
+                    )
+                    + " its id the same way in every file. Two samples need ids that differ in "
+                    "more than case, punctuation and leading zeros."
+                )
+        notes.append(
+            f"Matched {len(pairs)} id(s) of {source} with those of {others} that differ only in "
+            f"{way}, such as '{name}' with '{twin}'."
+        )
+        own = [pairs.get(name, name) for name in own]
+        mine, theirs = _apart(own, known)
+    return np.array(own), notes
+
+
+def _apart(first: list[str], second: list[str]) -> tuple[list[str], list[str]]:
+    shared = set(first).intersection(second)
+    return [name for name in first if name not in shared], [n for n in second if n not in shared]
+
+
+def rows_by_id(
+    values: pd.DataFrame, candidates: list[Array], samples: Array, source: str
+) -> tuple[int, Array, list[str]]:
+    """Which candidate holds the ids, each sample's row (-1 for none), and notes."""
+
+    def fit(at: int) -> tuple[int, ...]:
+        ids = candidates[at]
+        exact = len(set(ids.tolist()).intersection(samples.tolist()))
+        return exact, count_shared(ids, samples), len(set(ids.tolist())), ids.itemsize
+
+    best = max(range(len(candidates)), key=fit) if len(candidates) > 1 else 0
+    ids = candidates[best]
+    wanted, notes = respell(samples, ids.tolist(), "the views", source, may_share=True)
+    index = pd.Index(ids)
+    rows = np.flatnonzero(index.isin(wanted))
+    if not len(rows):
+        raise InputError(
+            f"{source} and the views have no sample ids in common: it has {listing(ids, 3)} and "
+            f"they have {listing(samples, 3)}. Spell each sample's id the same way in every file."
+        )
+    if not index[rows].is_unique:
+        rows = rows[~values.iloc[rows].assign(_id=ids[rows]).duplicated().to_numpy()]
+    for sample in ids[rows][index[rows].duplicated()][:1]:
+        raise InputError(
+            f"{source}: duplicate id '{sample}', in rows that differ. Give each sample one row."
+        )
+    found = index[rows].get_indexer(wanted)
+    return best, np.where(found < 0, -1, rows[found]), notes

@@ -1,0 +1,83 @@
+"""Take the features' values out of a grid, with codes for gaps undone."""
+
+import numpy as np
+
+from coufc.core.dataset import Array
+from coufc.core.errors import InputError
+from coufc.read.cells import R_INTEGER_NA, Style, is_number
+from coufc.read.parts import Grid, listing
+
+_GAP_CODES = (R_INTEGER_NA, -999999, -99999, -9999, -999.25, -999, -666, -99)
+_DOUBTFUL_CODES = (999, 9999, 99999, 999999)
+
+
+def take_columns(numbers: Array, columns: Array) -> Array:
+    """Without a copy where they stand side by side."""
+    if len(columns) and columns[-1] - columns[0] == len(columns) - 1:
+        return numbers[:, columns[0] : columns[-1] + 1]
+    return numbers[:, columns]
+
+
+def feature_matrix(grid: Grid, columns: Array, notes: list[str]) -> Array:
+    for column in sorted(set(grid.written).intersection(columns.tolist())):
+        if rows := grid.strays(column):
+            raise InputError(_text_among_numbers(grid, column, rows))
+    matrix = take_columns(grid.numbers, columns)
+    for code in grid.style.missing:
+        if is_number(code):
+            matrix[matrix == Style().read(code)] = np.nan
+    lowest, highest = np.fmin.reduce(matrix, initial=0), np.fmax.reduce(matrix, initial=0)
+    for at in np.flatnonzero(np.isinf(lowest) | np.isinf(highest))[:1]:
+        row = np.isinf(matrix[:, at]).argmax()
+        raise InputError(
+            f"{grid.source}, {grid.place(row)}, {grid.title(columns[at])}: the value is infinite "
+            f"({matrix[row, at]}). Put a number there, or leave the cell empty."
+        )
+    for code in () if grid.style.missing else (*_GAP_CODES, *_DOUBTFUL_CODES):
+        at = np.flatnonzero((lowest if code < 0 else highest) == code)
+        if len(at := _far_out(matrix, at, code)):
+            if code > 0:
+                raise InputError(
+                    f"{grid.source}: {code}, as in {grid.title(columns[at[0]])}, is far above the "
+                    f"other values, and may stand for a gap. Add --missing {code} if it does, or "
+                    "--missing none."
+                )
+            notes.append(f"{grid.source}: took {code} for a gap. To keep it, add --missing none.")
+            matrix[matrix == code] = np.nan
+    return matrix
+
+
+def _far_out(matrix: Array, columns: Array, code: float) -> Array:
+    """The columns in which a code stands alone, unless the table often comes near it anyway."""
+    block = matrix[:, columns] / code
+    alone = ~((block > 0.2) & (block != 1)).any(axis=0)
+    if alone.any():
+        low, high = sorted([0.9 * code, 1.1 * code])
+        near = np.count_nonzero((matrix > low) & (matrix < high) & (matrix != code))
+        if np.count_nonzero(block[:, alone] == 1) > near + (code > 0):
+            return columns[alone]
+    return columns[:0]
+
+
+def _text_among_numbers(grid: Grid, column: int, rows: list[int]) -> str:
+    cell, name = grid.written[column][rows[0]], grid.header[column] if grid.header else ""
+    where = f"{grid.source}, {grid.place(rows[0])}, {grid.title(column)}"
+    if is_number(cell):
+        mark = "comma" if grid.style.decimal == "," else "point"
+        return (
+            f"{where}: '{cell[:60]}' does not fit the decimal {mark} of the rest of the file. If "
+            f"its mark separates thousands, add --decimal {mark}; otherwise correct it."
+        )
+    if not grid.is_text(column):
+        return (
+            f"{where}: '{cell[:60]}' is text among numbers. Write a plain number or, if it stands "
+            f"for a gap, add --missing='{cell[:60]}'."
+        )
+    found = listing(dict.fromkeys(f"'{grid.written[column][row]}'" for row in rows[:1000]), 3)
+    remedy = (
+        f"Leave it out with --drop '{name}', use it as the known classes with --labels '{name}', "
+        f"or as yes/no features with --categories '{name}'."
+        if name
+        else "Remove the column. If it holds known classes, give it with --labels."
+    )
+    return f"{where}: the column holds text ({found}), but a view needs numbers. {remedy}"
