@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from coufc.cli.options import _named_file as named_file
+from coufc.cli.options import named_file
 
 if TYPE_CHECKING:
     from coufc.core.dataset import Dataset
