@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= 8
 IN_VENV = . .venv/bin/activate &&
 
-.PHONY: run test lint
+.PHONY: run test lint docs
 
 run: .venv/.installed
 	$(IN_VENV) snakemake --cores $(CORES)
@@ -13,6 +13,9 @@ test: .venv/.installed-test
 lint: .venv/.installed-test .venv/.installed-lint
 	$(IN_VENV) ruff check . && ruff format --check . && mypy && lint-imports
 	$(IN_VENV) snakemake --lint && snakefmt --check Snakefile workflow/rules
+
+docs: .venv/.installed-docs
+	$(IN_VENV) mkdocs build
 
 .venv/bin/activate:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

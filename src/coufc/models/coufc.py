@@ -21,8 +21,8 @@ class CoUFC(GraphEstimator):
     """Co-learning of correlated and uncorrelated features (Zhao et al. 2020).
 
     Factorises each view as ``V U_v' + S_v B_v'`` by the paper's multiplicative updates, and
-    clusters the rows of ``V`` by K-means. The clusters get worse as the objective converges,
-    so ``max_iter`` is a parameter of the method. Without labels to tune on, use ``StableCoUFC``.
+    clusters the rows of ``V`` by K-means. Long runs wear the clusters down, so ``max_iter`` is a
+    parameter of the method. The fitted attributes are those of ``coufc.models.base.Estimator``.
 
     Parameters
     ----------
@@ -35,19 +35,22 @@ class CoUFC(GraphEstimator):
     start : "kmeans" or "random"
         Start from K-means on the views' principal components or, as the paper does, from
         uniform random factors.
-    max_iter, tol
-        Stop after ``max_iter`` sweeps, or when one changes the objective by at most ``tol`` of
-        its value. ``tol=0`` runs exactly ``max_iter``.
+    max_iter : int
+        The most sweeps to take.
+    tol : float
+        Stop when a sweep changes the objective by at most this share; 0 never stops early.
     n_neighbors : int
+        Neighbours in each view's graph; see ``coufc.graph.knn.knn_graph``.
     weights : "binary" or "heat"
+        The weights of the graphs' edges.
     search : "auto", "exact" or "approximate"
-        The graphs; see ``coufc.graph.knn.knn_graph``.
+        How neighbours are found.
     normalise : str, None, or a list or dict of them
         See ``coufc.normalise.schemes``. None takes the views as they are.
     dtype : "float32" or "float64"
+        The precision of the work.
     random_state : int, Generator, RandomState or None
-
-    The fitted attributes are listed in ``coufc.models.base.Estimator``.
+        Makes a fit repeatable.
     """
 
     n_specific: int | Sequence[int] = 2

@@ -1,7 +1,8 @@
 """Choose, without labels, the features that matter across views.
 
 ``AlignmentSelector`` is ours, and the default. ``CGMVUFS``, ``AMFS`` and ``AUMFS`` are
-reconstructions of published methods: their formulas may differ from the authors'.
+reconstructions of published methods: their formulas may differ from the authors'. All have
+the settings, methods and attributes of ``coufc.selection.base.Selector``.
 """
 
 from importlib import import_module

@@ -38,8 +38,6 @@ class AlignmentSelector(Selector):
     scores_ : list of ndarray
         The share of each feature's variance that lies between the clusters. The ranking does
         not follow it, because it ignores what features have in common.
-
-    The settings and the other attributes are listed in ``coufc.selection.base.Selector``.
     """
 
     normalise: Normalise = "auto"

@@ -28,8 +28,6 @@ class AMFS(Selector):
     penalty ``mu``, on each sample and its ``n_neighbors`` nearest. It uses neither clusters nor
     ``random_state``, and its ranking depends on ``n_features``. On sparse text it can do worse
     than a random choice.
-
-    The other settings and the attributes are listed in ``coufc.selection.base.Selector``.
     """
 
     n_neighbors: int = 5

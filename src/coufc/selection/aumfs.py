@@ -31,10 +31,12 @@ class AUMFS(Selector):
 
     Parameters
     ----------
+    alpha, beta : float
+        Weights of the regression's error and of its row sparsity.
+    r : float
+        The exponent of the views' weights, above 1. Higher keeps them more equal.
     rho : float or None
-        None gives ``10 (1 + alpha sqrt(n_samples))``.
-
-    The other settings and the attributes are listed in ``coufc.selection.base.Selector``.
+        How firmly the labels are kept orthogonal. None gives ``10 (1 + alpha sqrt(n_samples))``.
     """
 
     alpha: float = 1.0

@@ -29,11 +29,13 @@ class CGMVUFS(Selector):
 
     Parameters
     ----------
+    lam, beta, rho : float
+        Weights of the pull to the consensus, of row sparsity and of orthogonality.
+    r : float
+        The exponent of the views' weights, above 1. Higher keeps them more equal.
     ranking : "explained" or "row_norm"
         Rank by the spread of a feature's fit over its own spread, or by the length of its row
         of ``U_v``. The second is closer to the paper, but favours features with a high mean.
-
-    The other settings and the attributes are listed in ``coufc.selection.base.Selector``.
     """
 
     lam: float = 1.0
