@@ -52,8 +52,9 @@ def test_chinese_and_japanese_names_are_drawn_in_a_pdf(tmp_path):
     save_figure(figure, tmp_path / "map.pdf")
 
     figure.draw_without_rendering()  # warns of any letter that the fonts lack
-    text = subprocess.check_output(["pdftotext", tmp_path / "map.pdf", "-"], encoding="utf-8")
-    assert {"肿瘤", "がん細胞"} <= set(text.split())
+    read = subprocess.run(["pdftotext", tmp_path / "map.pdf", "-"], capture_output=True, check=True)
+    assert "肿瘤がん細胞" in "".join(read.stdout.decode().split())
+    assert not read.stderr
 
 
 def test_a_lacking_font_is_named_with_its_remedy(monkeypatch):

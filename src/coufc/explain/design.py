@@ -41,7 +41,7 @@ class Design:
         Without a sheet, the first AnnData or MuData among the views' `files` gives its `obs`.
         """
         annotated = (file for file in files if Path(file).suffix.lower() in ANNOTATED)
-        samples = samples or next(annotated, None)
+        samples = samples or (next(annotated, None) if batch or survival else None)
         if samples is not None:
             return cls.of(read_sheet(samples, dataset.samples), str(samples), batch, survival)
         if batch or survival:

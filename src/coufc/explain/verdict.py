@@ -138,7 +138,7 @@ def _support(model: Any) -> Iterator[Sentence]:
 
 
 def _lone_views(model: Any) -> Iterator[Sentence]:
-    if len(lone := getattr(model, "lone_views_", ())):
+    if len(lone := getattr(model, "lone_views_", [])):
         who = f"Views {_quoted(lone)} agree" if len(lone) > 1 else f"View '{lone[0]}' agrees"
         yield Sentence(
             f"{who} with no other view. Either the samples are mismatched between the files "

@@ -57,7 +57,8 @@ def draw_map(ax: Axes, places: Array, clusters: Array, labels: Any = None) -> Ax
             columnspacing=0.5,
         )
     ax.scatter(
-        *places[::-1].T,
+        places[::-1, 0],
+        places[::-1, 1],
         s=float(np.clip(8000 / len(rows), 0.6, 30)),
         c=to_rgba_array(colours)[codes[::-1]],
         linewidths=0,

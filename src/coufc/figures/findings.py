@@ -46,7 +46,7 @@ def _map(findings: Findings) -> Figure:
 
 def _levels(findings: Findings) -> Figure:
     counts = levels(findings.model)
-    size = max(6.5, 1 + 0.22 * max(counts)), 0.2 + 0.75 * len(counts)
+    size = max(6.5, 1 + 0.27 * max(counts)), 0.2 + 0.75 * len(counts)
     figure, (ax,) = new_figure(panel_size=size)
     plot_levels(findings.model, ax)
     return figure

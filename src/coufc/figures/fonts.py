@@ -30,6 +30,12 @@ def families_for(text: str) -> list[str]:
     return families
 
 
+def is_truetype(family: str) -> bool:
+    """Not so a font of PostScript outlines, whose table of limits has version 0.5."""
+    font = FT2Font(font_manager.findfont(font_manager.FontProperties(family=[family])))
+    return (font.get_sfnt_table("maxp") or {"version": (0,)})["version"][0] == 1
+
+
 @cache
 def _installed() -> list[str]:
     """Plain faces first. A font of last resort has only a box for every letter."""

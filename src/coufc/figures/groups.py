@@ -23,7 +23,7 @@ def group_colour(number: int) -> str:
     """A colour for any number of groups; the first are distinct with colour blindness too."""
     if number < len(_FIRST_COLOURS):
         return _FIRST_COLOURS[number]
-    shades = colorsys.hls_to_rgb(number * 0.381966 % 1, (0.35, 0.5, 0.65)[number % 3], 0.65)
+    shades = colorsys.hls_to_rgb(number * 0.381966 % 1, (0.3, 0.42, 0.54)[number % 3], 0.55)
     return "#" + "".join(f"{round(255 * shade):02x}" for shade in shades)
 
 
@@ -65,6 +65,8 @@ def number_places(places: Array, clusters: Array) -> dict[int, Array]:
     taken: dict[int, Array] = {}
     for number in np.unique(clusters).tolist():
         own = places[clusters == number][:1000]
+        if np.all(own.std(axis=0) < room / 3):  # the number would hide so small a cluster
+            own = own + room * (0, 0.8)
         for other in taken.values():
             own = own[(np.abs(own - other) > room).any(axis=1)]
         if len(own):
@@ -73,8 +75,9 @@ def number_places(places: Array, clusters: Array) -> dict[int, Array]:
 
 
 def marker_names(best: pd.DataFrame) -> list[str]:
-    """The names along a heat map of `Markers.best`."""
-    return [f"{shortened(name, 30)} ({shortened(view, 20)})" for *_, name, view in best.index]
+    """The names along a heat map of `Markers.best`, with their views if those differ."""
+    form = "{} ({})" if len(best.index.unique("view")) > 1 else "{}"
+    return [form.format(shortened(name, 30), shortened(view, 20)) for *_, name, view in best.index]
 
 
 def shortened(text: str, most: int = 40) -> str:

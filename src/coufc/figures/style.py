@@ -14,7 +14,7 @@ from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from coufc.core.atomic import atomic_path
-from coufc.figures.fonts import families_for
+from coufc.figures.fonts import families_for, is_truetype
 
 Drawing = TypeVar("Drawing", Figure, Axes)
 
@@ -70,17 +70,20 @@ def plain(text: object) -> str:
 
 def save_figure(figure: Figure, *paths: str | Path, dpi: int = 200) -> None:
     """Write a figure to each path, whole or not at all, in the format that its suffix names."""
-    fit_fonts(figure)
+    texts = fit_fonts(figure).findobj(Text)
+    families = {family for text in texts for family in text.get_fontfamily()[1:]}
+    # matplotlib would embed other fonts as TrueType too, which some viewers cannot show.
+    fonts = {} if all(map(is_truetype, families)) else {"pdf.fonttype": 3}
     for path in map(Path, paths):
         kind = path.suffix.removeprefix(".").lower()
-        with house_style(), _without_glyph_warnings(), atomic_path(path) as partial:
+        with _saving(fonts), atomic_path(path) as partial:
             figure.savefig(partial, format=kind, dpi=dpi, metadata=_WITHOUT_DATE.get(kind))
 
 
 def inline_svg(figure: Figure) -> str:
     """A figure as an element of a page, where its text is still text."""
     file = io.StringIO()
-    with house_style(), matplotlib.rc_context({"svg.fonttype": "none"}), _without_glyph_warnings():
+    with _saving({"svg.fonttype": "none"}):
         figure.savefig(file, format="svg", metadata=_WITHOUT_DATE["svg"])
     return "<svg" + file.getvalue().partition("<svg")[2]
 
@@ -96,7 +99,8 @@ def fit_fonts(artist: Drawing) -> Drawing:
 
 
 @contextmanager
-def _without_glyph_warnings() -> Iterator[None]:
-    with warnings.catch_warnings():  # `fit_fonts` has said it once, with the remedy
+def _saving(settings: dict[Any, Any]) -> Iterator[None]:
+    with house_style(), matplotlib.rc_context(settings), warnings.catch_warnings():
+        # `fit_fonts` has said so once, with the remedy.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         yield

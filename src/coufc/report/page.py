@@ -92,7 +92,7 @@ def _clusters(findings: Findings, labels: np.ndarray) -> list[dict[str, Any]]:
     clusters = []
     for number, rows in sorted(pd.Series(labels).groupby(labels).indices.items()):
         shares = np.bincount(model.labels_[rows]) / len(rows)
-        cluster = {"number": int(number), "size": len(rows)}
+        cluster: dict[str, Any] = {"number": int(number), "size": len(rows)}
         cluster["within"] = [(int(c), shares[c]) for c in np.argsort(-shares, kind="stable")[:8]]
         if reported:
             cluster["confidence"] = np.median(model.confidence_[rows])

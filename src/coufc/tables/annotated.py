@@ -98,7 +98,7 @@ def _add_loadings(data: Any, model: Any, dataset: Dataset, key: str) -> None:
     for part in [*parts.values()] or [data]:
         part.varm[name] = np.full((part.n_vars, width), np.nan, np.float32)
     for v, view in enumerate(dataset.view_names):
-        part = parts.get(view, parts.get(_key(view))) if parts else data
+        part = parts[view if view in parts else _key(view)] if parts else data
         own = as_text(part.var.get("feature_types", [])) == view
         columns = np.flatnonzero(own) if own.any() else slice(None)
         at = _positions(dataset.features(v), part.var_names[columns])

@@ -140,7 +140,7 @@ function drawCurve(name, across, up) {
   if (!data[name].length) return;
   const [x, y] = [0, 1].map((part) => data[name].map((point) => point[part]));
   const line = { x, y, mode: x.length > 50 ? "lines" : "lines+markers", line: { color: "#0072b2" }, hoverinfo: "x+y" };
-  const axis = (text) => ({ title: { text, standoff: 6 }, fixedrange: true, automargin: true, zeroline: false });
+  const axis = (text) => ({ title: { text, standoff: 12 }, fixedrange: true, automargin: true, zeroline: false });
   const layout = { ...LOOK, height: 200, margin: { l: 0, r: 0, t: 5, b: 0 }, xaxis: axis(across), yaxis: axis(up) };
   Plotly.newPlot(`${name}-plot`, [line], layout, CONFIG);
 }
