@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.decomposition import NMF
 
-from benchmarks.harness import Row, best_times, ratio
+from benchmarks.harness import Row, best_times, ratio, sized
 from benchmarks.inputs import blobs, topics
 from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Dataset, Matrix
@@ -29,7 +29,7 @@ _INPUTS = {
 
 
 def run() -> Iterator[Row]:
-    for size, make in _INPUTS.items():
+    for size, make in list(_INPUTS.items())[:: sized(1, 2)]:
         data = normalise_dataset(as_dataset(make()[0]), "rows")[0]
         graphs = [_random_graph(data.n_samples, seed) for seed in range(len(data.views))]
         for name in NAMES:
@@ -51,7 +51,7 @@ def _random_graph(n: int, seed: int) -> csr_array:
 def _sweep_seconds(name: str, data: Dataset, graphs: list[csr_array]) -> float:
     ends: list[float] = []
     model = build(name, n_clusters=K, normalise=None, max_iter=_SWEEPS, tol=0, random_state=0)
-    model.factorise(data, graphs, on_sweep=lambda *_: ends.append(time.perf_counter()))
+    model.factorise(data, graphs=graphs, on_sweep=lambda *_: ends.append(time.perf_counter()))
     return float(np.diff(ends).min())
 
 

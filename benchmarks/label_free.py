@@ -7,7 +7,7 @@ import numpy as np
 import yaml
 from scipy.stats import spearmanr
 
-from benchmarks.harness import Row
+from benchmarks.harness import Row, sized
 from benchmarks.inputs import ROOT, public_sets
 from coufc import CoUFC
 from coufc.cluster.agreement import agreement
@@ -16,7 +16,7 @@ from coufc.cluster.scores import nmi
 from coufc.graph.knn import view_graphs
 from coufc.normalise.scaling import normalise_dataset
 
-SEEDS = 3
+SEEDS = sized(3, 1)
 
 
 def run() -> Iterator[Row]:
@@ -59,7 +59,7 @@ def _grid_means(dataset, k, config):
             start="random",
             random_state=seed,
         )
-        labels = kmeans(model.factorise(data, graphs).embedding_, k, seed)
+        labels = kmeans(model.factorise(data, graphs=graphs).embedding_, k, seed)
         return nmi(dataset.labels, labels), agreement(labels, graphs)
 
     points = product(config["grid"]["alpha"], config["grid"]["beta"])

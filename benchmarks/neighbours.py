@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import Row, ratio, seconds
+from benchmarks.harness import Row, ratio, seconds, sized
 from benchmarks.inputs import blobs, public_sets, topics
 from coufc import CoUFC
 from coufc.cluster.scores import accuracy
@@ -50,6 +50,7 @@ def normalised(views: object) -> Dataset:
 
 
 def accuracy_cost(name: str, data: Dataset, labels: Array, seeds: int) -> Iterator[Row]:
+    """From a random start, where the graph decides the most."""
     k, means, times = len(np.unique(labels)), [], []
     for search in ("exact", "approximate"):
         start = time.perf_counter()
@@ -58,7 +59,9 @@ def accuracy_cost(name: str, data: Dataset, labels: Array, seeds: int) -> Iterat
         fits = (
             CoUFC(k, start="random", normalise=None, random_state=seed) for seed in range(seeds)
         )
-        means.append(np.mean([accuracy(labels, fit.fit(data, graphs).labels_) for fit in fits]))
+        means.append(
+            np.mean([accuracy(labels, fit.fit(data, graphs=graphs).labels_) for fit in fits])
+        )
     detail = f"exact {means[0]:.3f}, approximate {means[1]:.3f}, {seeds} seeds"
     yield Row(f"ACC lost, {name}", round(means[0] - means[1], 4), "", at_most=0.01, detail=detail)
     if data.n_samples > 15_000:
@@ -90,8 +93,8 @@ def _pynndescent(points: Array) -> Array:
     return NNDescent(points, n_neighbors=15, random_state=0, n_jobs=1).neighbor_graph[0]
 
 
-def libraries(n: int = 100_000) -> Iterator[Row]:
-    """Each installed library's first call on one thread, import and compilation included."""
+def libraries(n: int) -> Iterator[Row]:
+    """Each installed library on one thread, after a small search that imports and compiles it."""
     points = normalised(blobs(n, widths=[64])[0]).views[0]
     rivals: list[tuple[str, str, Callable[[Array], Array]]] = [
         ("faiss", "faiss cells (ours)", lambda x: find_neighbours(x, COUNT, 0, "approximate")[0]),
@@ -105,6 +108,7 @@ def libraries(n: int = 100_000) -> Iterator[Row]:
         exact = time.perf_counter() - start
         for module, name, search in rivals:
             if find_spec(module):
+                search(points[:2000])
                 start = time.perf_counter()
                 found = search(points)[:, : COUNT + 1]
                 row = ratio(f"Exact / {name} time, {n:,} rows", exact, time.perf_counter() - start)
@@ -124,7 +128,7 @@ def growth(name: str, view: Array | csr_array) -> Row:
 
 def run() -> Iterator[Row]:
     for name, dataset, _ in public_sets():
-        yield from accuracy_cost(name, normalised(dataset), dataset.labels, seeds=20)
+        yield from accuracy_cost(name, normalised(dataset), dataset.labels, seeds=sized(20, 2))
     planted = {
         "blobs": blobs,
         "blobs, noise 2.3": partial(blobs, noise=2.3),
@@ -132,8 +136,9 @@ def run() -> Iterator[Row]:
         "Zipf text": zipf_text,
         "Zipf text, 40% topical": partial(zipf_text, own=0.4),
     }
+    n = sized(50_000, 5000)
     for name, make in planted.items():
-        views, labels = make(50_000)
-        yield from accuracy_cost(f"50,000 {name}", normalised(views), labels, seeds=5)
-    yield from libraries()
-    yield growth("topics", unit_rows(topics(500_000, widths=[20_000])[0][0]))
+        views, labels = make(n)
+        yield from accuracy_cost(f"{n:,} {name}", normalised(views), labels, seeds=sized(5, 1))
+    yield from libraries(sized(100_000, 20_000))
+    yield growth("topics", unit_rows(topics(10 * n, widths=[20_000])[0][0]))

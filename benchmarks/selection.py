@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.harness import Row, best_times, ratio
+from benchmarks.harness import Row, best_times, ratio, sized
 from benchmarks.inputs import blobs, public_sets, topics
 from coufc import StableCoUFC
 from coufc.core.arrays import as_dataset
@@ -21,12 +21,12 @@ MAIN = ("mfeat", "msrc", "3sources", "bbcsport", "100leaves", "prokaryotic", "we
 OTHERS = ("sensit", "aloi10", "citeseer")
 PUBLISHED = [name for name, selector in SELECTORS.items() if selector.reconstructed]
 FRACTION = 0.2
-SEEDS = range(20)
+SEEDS = range(sized(20, 3))
 
 
 def run() -> Iterator[Row]:
     yield from _accuracy(MAIN, judged=True)
-    yield from _accuracy(OTHERS, judged=False)
+    yield from _accuracy(sized(OTHERS, ()), judged=False)
     yield from _cost()
     yield from _growth()
 
@@ -67,14 +67,14 @@ def _accuracy(names: tuple[str, ...], judged: bool) -> Iterator[Row]:
 
 
 def _cost() -> Iterator[Row]:
-    for n, count in ((1000, 200), (10_000, 200), (10_000, 10_000)):
+    for n, count in sized([(1000, 200), (10_000, 200), (10_000, 10_000)], [(1000, 200)]):
         views, _ = topics(n, widths=(25_000, 25_000))
         select = partial(AlignmentSelector(10, count, random_state=0).fit, views)
         fit = partial(StableCoUFC(10, random_state=0).fit, views)
         what = f"Choosing {count:,} of 50,000 sparse features for {n:,} samples, over StableCoUFC"
         target = {"at_most": 2} if (n, count) == (10_000, 200) else {}
         yield ratio(what, *best_times(select, fit, repeats=2), **target)
-    for n in (2500, 10_000):
+    for n in sized([2500, 10_000], [2500]):
         views, _ = topics(n, widths=(25_000, 25_000))
         tracemalloc.start()
         AlignmentSelector(10, 200, random_state=0).fit(views)
