@@ -25,7 +25,7 @@ from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Array, Dataset, Matrix
 from coufc.core.matrices import row_squares
 from coufc.factorise.nmf import nmf
-from coufc.factorise.steps import fit_value
+from coufc.factorise.steps import squared_error
 from coufc.graph.knn import view_graphs
 from coufc.normalise.scaling import normalise_dataset
 
@@ -143,7 +143,7 @@ def _plain_nmf(name: str, matrix: Matrix, rank: int) -> Row:
     def their_loss(count: int) -> float:
         codes, bases = their_fit(count)  # its own figure is summed in float32, and too rough
         codes = codes.astype(np.float64)
-        return fit_value(row_squares(matrix).sum(), matrix.T @ codes, bases, codes.T @ codes)
+        return squared_error(row_squares(matrix).sum(), matrix.T @ codes, bases, codes.T @ codes)
 
     losses = nmf(matrix, rank, max_iter=_MOST_ITERATIONS, tol=0).objective
     goal = _CLOSE * max(losses[-1], their_loss(_MOST_ITERATIONS))

@@ -100,6 +100,13 @@ def test_long_runs_keep_clear_of_denormal_numbers():
     assert values[values > 0].min() ** 2 >= np.finfo(np.float32).tiny
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("start", ["kmeans", "random"])
+def test_an_overflow_is_named(start):
+    with pytest.raises(InputError, match="overflowed"):
+        CoUFC(3, start=start, normalise=None).fit([1e20 * x for x in random_views()])
+
+
 def test_the_stop_reason_follows_the_tolerance():
     early = CoUFC(3, max_iter=500, tol=1e-2, random_state=0).fit(random_views())
     gains = -np.diff(early.objective_) / early.objective_[:-1]

@@ -19,11 +19,13 @@ class Block(NamedTuple):
 
 
 def sample_spans(views: Sequence[Matrix]) -> list[slice]:
+    """Runs of samples that suit all of the views."""
     most = _SPARSE_ROWS if any(map(issparse, views)) else _DENSE_ROWS
     return row_blocks(views[0].shape[0], most)
 
 
-def cut(view: Matrix, spans: Sequence[slice] = ()) -> list[Block]:
+def blocks_of(view: Matrix, spans: Sequence[slice] = ()) -> list[Block]:
+    """The view cut at ``spans``, or else at those that suit it alone."""
     parts = [(rows, view[rows]) for rows in spans or sample_spans([view])]
     return [Block(rows, part, part.T) for rows, part in parts]
 

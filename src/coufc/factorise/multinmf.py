@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 from coufc.core.dataset import Array, Matrix
 from coufc.core.matrices import row_squares, stored_values
 from coufc.factorise.balance import mix_graphs, rescale, view_weights
-from coufc.factorise.blocks import Block, add_up, cut
-from coufc.factorise.steps import GraphTerm, fit_value, multiply
+from coufc.factorise.blocks import Block, add_up, blocks_of
+from coufc.factorise.steps import GraphTerm, multiply, squared_error
 
 _START_PASSES = 2
 _START_STEPS = 50
@@ -22,7 +22,7 @@ class ViewFit:
     """``X ~ codes @ bases.T`` for one view, where each column of ``bases`` sums to 1."""
 
     def __init__(self, view: Matrix) -> None:
-        self.blocks = cut(view)
+        self.blocks = blocks_of(view)
         self.data_norm = float(row_squares(view).sum())
         self.shape, self.dtype = view.shape, view.dtype
 
@@ -50,7 +50,7 @@ class ViewFit:
             bottom += pulls * gram.diagonal()
             multiply(bases, cross + overlap.diagonal(), bottom)
             if step == steps - 1:
-                error = fit_value(self.data_norm, cross, bases, gram)
+                error = squared_error(self.data_norm, cross, bases, gram)
             rescale(codes, [bases], 1)
         return error
 

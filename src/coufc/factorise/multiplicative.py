@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, issparse
 from coufc.core.dataset import Array, Matrix
 from coufc.core.matrices import row_squares
 from coufc.core.parallel import map_pieces
-from coufc.factorise.blocks import add_up, cut, sample_spans
+from coufc.factorise.blocks import add_up, blocks_of, sample_spans
 from coufc.factorise.solution import Factors, OnSweep, Solution, descend, flag_collapse
 from coufc.factorise.steps import GraphTerm, multiply, row_norms
 
@@ -75,7 +75,7 @@ class _Solver:
         self.graph, self.beta, self.dtype = graph, beta, views[0].dtype
         self.data_norm = sum(float(row_squares(view).sum()) for view in views)
         self.spans = sample_spans(views)
-        self.blocks = list(zip(*(cut(view, self.spans) for view in views), strict=True))
+        self.blocks = list(zip(*(blocks_of(view, self.spans) for view in views), strict=True))
 
         self.shared = np.array(start.shared, self.dtype, order="C")
         self.pull = np.empty_like(self.shared)  # W V

@@ -7,10 +7,10 @@ import numpy as np
 from coufc.core.arrays import as_dataset, refuse_values
 from coufc.core.dataset import Array, Matrix
 from coufc.core.matrices import row_squares
-from coufc.factorise.blocks import Block, add_up, cut
+from coufc.factorise.blocks import Block, add_up, blocks_of
 from coufc.factorise.coordinates import descend_columns
 from coufc.factorise.solution import Factors, OnSweep, Solution, descend
-from coufc.factorise.steps import fit_value
+from coufc.factorise.steps import squared_error
 from coufc.graph.components import leading_components
 
 _PASSES = 2  # a pass over a factor costs far less than a product with the data
@@ -64,7 +64,7 @@ def _sweeps(view: Matrix, codes: Array, bases: Array) -> Iterator[tuple[float, A
     """
     data_norm = float(row_squares(view).sum())
     loss, momentum, most = np.inf, 0.5, 1.0
-    ahead, blocks = bases, cut(view)
+    ahead, blocks = bases, blocks_of(view)
 
     def attempt(ahead: Array, push: float) -> tuple[float, Array, Array]:
         new_codes, new_bases, coupling = codes.copy(), ahead.copy(), ahead.T @ ahead
@@ -77,7 +77,7 @@ def _sweeps(view: Matrix, codes: Array, bases: Array) -> Iterator[tuple[float, A
 
         cross, gram = add_up(update, blocks)
         descend_columns(new_bases, cross, gram, passes=_PASSES)
-        return fit_value(data_norm, cross, new_bases, gram), new_codes, new_bases
+        return squared_error(data_norm, cross, new_bases, gram), new_codes, new_bases
 
     while True:
         value, new_codes, new_bases = attempt(ahead, momentum)

@@ -10,7 +10,7 @@ from coufc.core.dataset import Array, Matrix
 from coufc.core.matrices import reciprocal, row_squares, stored_values
 from coufc.core.parallel import map_pieces
 from coufc.factorise.balance import view_weights
-from coufc.factorise.blocks import Block, add_up, cut, sample_spans
+from coufc.factorise.blocks import Block, add_up, blocks_of, sample_spans
 from coufc.factorise.multiplicative import solve_coufc
 from coufc.factorise.solution import Factors
 from coufc.factorise.steps import GraphTerm, multiply, row_norms, sparsity_gradient
@@ -99,7 +99,7 @@ class _ProjectedView:
         feature_graph: csr_array | None,
         penalties: Penalties,
     ) -> None:
-        self.blocks, self.data_norm = cut(common), float(row_squares(common).sum())
+        self.blocks, self.data_norm = blocks_of(common), float(row_squares(common).sum())
         self.bases, self.sparsity = bases, float(penalties.sparsity)
         bases *= reciprocal(np.sqrt(row_squares(bases.T))).astype(bases.dtype)
         self.graph = GraphTerm((penalties.samples * graph).astype(bases.dtype))

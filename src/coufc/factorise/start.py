@@ -8,6 +8,7 @@ from coufc.cluster.kmeans import kmeans
 from coufc.core.dataset import Array, Dataset
 from coufc.core.matrices import reciprocal, row_squares
 from coufc.factorise.solution import Factors
+from coufc.graph.components import centred
 
 _POWER_ITERATIONS = 10
 _SPARE_DIRECTIONS = 8
@@ -23,10 +24,11 @@ def kmeans_factors(data: Dataset, noise: Factors, seed: int) -> Factors:
     ``noise`` holds random factors on (0, 1] of the shapes wanted.
     """
     n, k = noise.shared.shape
-    labels = kmeans(_principal_scores(data, k, np.random.default_rng(seed)), k, seed)
+    length = float(np.sqrt(np.mean([row_squares(view).mean() for view in data.views]))) or 1.0
+    labels = kmeans(_principal_scores(data, length, k, np.random.default_rng(seed)), k, seed)
     members = np.zeros_like(noise.shared)
     members[np.arange(n), labels] = 1
-    scale = _SCALE * np.sqrt(np.mean([row_squares(view).mean() for view in data.views])) or 1
+    scale = _SCALE * length
     start = Factors(scale * (members + _NOISE / k * noise.shared), [], [], [])
     for v, (view, present) in enumerate(zip(data.views, data.present, strict=True)):
         means = view.T @ members * reciprocal(members[present].sum(axis=0)) / scale
@@ -37,19 +39,15 @@ def kmeans_factors(data: Dataset, noise: Factors, seed: int) -> Factors:
     return start
 
 
-def _principal_scores(data: Dataset, rank: int, rng: np.random.Generator) -> Array:
+def _principal_scores(data: Dataset, unit: float, rank: int, rng: np.random.Generator) -> Array:
     """The leading components of the views side by side. A view that a sample lacks is average."""
-    masks = data.present[:, :, np.newaxis].astype(data.views[0].dtype)
-
-    def centre(columns: Array, mask: Array) -> Array:
-        return (columns - mask.T @ columns / mask.sum()) * mask
-
-    image: Any = rng.standard_normal((data.n_samples, rank + _SPARE_DIRECTIONS), masks.dtype)
+    shape = data.n_samples, rank + _SPARE_DIRECTIONS
+    image: Any = rng.standard_normal(shape, data.views[0].dtype)
     for _ in range(_POWER_ITERATIONS):
         basis = np.linalg.qr(image)[0]
         image = sum(
-            centre(view @ (view.T @ centre(basis, mask)), mask)
-            for view, mask in zip(data.views, masks, strict=True)
+            centred(view @ (view.T @ centred(basis / unit, present) / unit), present)
+            for view, present in zip(data.views, data.present, strict=True)
         )
     squares, rotation = np.linalg.eigh(basis.T @ image)
     return basis @ rotation[:, -rank:] * np.sqrt(np.abs(squares[-rank:]))

@@ -15,7 +15,7 @@ from coufc.core.matrices import row_squares
 from coufc.core.parallel import map_pieces
 from coufc.factorise.blocks import sample_spans
 from coufc.factorise.solution import Factors, Solution, flag_collapse
-from coufc.factorise.steps import fit_value
+from coufc.factorise.steps import squared_error
 
 # Called with a block's rows, its X U summed over views, and its X_v B_v side by side.
 RowUpdate = Callable[[slice, Array, Array], None]
@@ -109,7 +109,7 @@ class State:
         for v, (cross, gram) in enumerate(zip(self.cross, self.grams, strict=True)):
             update(v, cross.astype(self.dtype), gram.astype(self.dtype))
         self._join_bases()
-        return sum(map(fit_value, self.data_norms, self.cross, self.bases, self.grams))
+        return sum(map(squared_error, self.data_norms, self.cross, self.bases, self.grams))
 
     def _join_bases(self) -> None:
         pairs = zip(self.shared_bases, self.specific_bases, strict=True)

@@ -44,7 +44,7 @@ def sparsity_gradient(factor: Array, weight: float) -> Array:
     return factor * (weight / 2 / row_norms(factor))[:, np.newaxis]
 
 
-def fit_value(data_norm: float, cross: Array, bases: Array, gram: Array) -> float:
+def squared_error(data_norm: float, cross: Array, bases: Array, gram: Array) -> float:
     """``|X - H A'|^2`` from ``|X|^2``, ``X'H``, ``A`` and ``H'H``, with no residual matrix."""
     bases = bases.astype(np.float64)
     return float(data_norm - 2 * np.vdot(cross, bases) + np.vdot(gram, bases.T @ bases))

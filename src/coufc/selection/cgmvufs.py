@@ -10,7 +10,7 @@ from coufc.core.errors import InputError
 from coufc.core.matrices import reciprocal, row_squares
 from coufc.factorise.balance import view_weights
 from coufc.factorise.solution import descend
-from coufc.factorise.steps import fit_value, multiply, row_norms, sparsity_gradient
+from coufc.factorise.steps import multiply, row_norms, sparsity_gradient, squared_error
 from coufc.models.bounds import require_above
 from coufc.selection.base import Candidates, Ranking, Selector, by_score
 from coufc.selection.columns import Columns
@@ -101,7 +101,7 @@ class _ViewFit:
         cross, gram = self.view @ bases, bases.T @ bases
         orthogonal_step(codes, cross + lam * consensus, codes @ gram + lam * codes, rho)
         penalty = self.sparsity * row_norms(bases).sum() + orthogonal_penalty(codes, rho)
-        return fit_value(self.k, cross, codes, gram) + penalty
+        return squared_error(self.k, cross, codes, gram) + penalty
 
     def explained(self) -> Array:
         """The squared length of each feature's centred fit, on the view's own scale."""
