@@ -1,11 +1,15 @@
 """Get one file from a mirror folder or from its address."""
 
 import glob
+import gzip
 import shutil
-import time
+import zlib
 from pathlib import Path
 
 import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
+from urllib3.exceptions import HTTPError
 
 from coufc.core.atomic import atomic_path
 from coufc.core.errors import InputError
@@ -13,7 +17,8 @@ from coufc.download.checksums import matches
 
 ATTEMPTS = 3
 TIMEOUT = 20  # seconds of silence, after which an attempt is given up
-_WORTH_RETRYING = {408, 429, 500, 502, 503, 504}
+LONGEST_WAIT = 300  # seconds, whatever a server's Retry-After asks
+_AS_IT_IS = {"Accept-Encoding": "identity"}
 
 
 class _NotFetchedError(Exception):
@@ -32,7 +37,7 @@ def fetch_all(
     mirror : Path, optional
         A folder to search by file name, subfolders included, in place of the network.
     pause : float
-        Seconds to wait before the second attempt; the wait doubles from there.
+        Scales the growing wait between attempts, where the server names none.
     """
     for name, source in files.items():
         target = folder / name
@@ -71,30 +76,47 @@ def _copy_from_mirror(mirror: Path, expected: str, target: Path) -> None:
 
 
 def _download(url: str, expected: str, target: Path, pause: float) -> None:
-    for attempt in range(ATTEMPTS):
-        if attempt:
-            time.sleep(pause * 2 ** (attempt - 1))
-        try:
-            _download_once(url, expected, target)
-        except requests.HTTPError as error:
-            status = getattr(error.response, "status_code", None)
-            reason = f"the server answered {status}"
-            if status not in _WORTH_RETRYING:
-                raise _NotFetchedError(reason) from None
-        except requests.RequestException as error:
-            reason = f"the connection failed ({type(error).__name__})"
-        except _NotFetchedError as error:
-            reason = str(error)
-        else:
-            return
+    """urllib3 retries until an answer begins, and this loop if the answer is then no good."""
+    retry = Retry(
+        ATTEMPTS - 1,
+        status_forcelist=(408, 429, 500, 502, 503, 504),
+        raise_on_status=False,
+        backoff_factor=pause,
+        retry_after_max=LONGEST_WAIT,
+    )
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retry))
+        for _ in range(ATTEMPTS):
+            try:
+                response = session.get(url, headers=_AS_IT_IS, stream=True, timeout=TIMEOUT)
+            except requests.RequestException as error:
+                raise _NotFetchedError(f"the connection failed ({type(error).__name__})") from None
+            with response:
+                if not response.ok:
+                    raise _NotFetchedError(f"the server answered {response.status_code}")
+                try:
+                    return _save(response, expected, target)
+                except HTTPError as error:
+                    reason = f"the connection failed ({type(error).__name__})"
+                except (_NotFetchedError, gzip.BadGzipFile, EOFError, zlib.error):
+                    reason = "what the server sent has the wrong checksum"
     raise _NotFetchedError(f"{reason}, in the last of {ATTEMPTS} attempts")
 
 
-def _download_once(url: str, expected: str, target: Path) -> None:
-    with requests.get(url, stream=True, timeout=TIMEOUT) as response:
-        response.raise_for_status()
-        with atomic_path(target) as partial:
-            with partial.open("wb") as file:
-                file.writelines(response.iter_content(1 << 20))
-            if not matches(partial, expected):
-                raise _NotFetchedError("what the server sent has the wrong checksum")
+def _save(response: requests.Response, expected: str, target: Path) -> None:
+    """Servers say `Content-Encoding: gzip` of what they packed, but also of a stored .gz file."""
+    with atomic_path(target) as partial:
+        with partial.open("wb") as file:
+            file.writelines(response.raw.stream(decode_content=False))
+        if "gzip" in response.headers.get("Content-Encoding", "") and not matches(
+            partial, expected
+        ):
+            with (
+                atomic_path(partial) as plain,
+                gzip.open(partial) as packed,
+                plain.open("wb") as file,
+            ):
+                shutil.copyfileobj(packed, file)
+        if not matches(partial, expected):
+            raise _NotFetchedError
