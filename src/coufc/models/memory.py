@@ -1,11 +1,9 @@
 """Refuse a fit that clearly cannot be held in memory."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from coufc.core.errors import InputError
 
@@ -37,7 +35,21 @@ def require_memory(views: Any, n_clusters: int, itemsize: int) -> None:
 def _memory() -> int:
     import psutil
 
-    limit = np.inf
-    with suppress(OSError, ValueError):  # no container, or one without a limit
-        limit = int(Path("/sys/fs/cgroup/memory.max").read_text())
-    return int(min(psutil.virtual_memory().total, limit))
+    return min([psutil.virtual_memory().total, *cgroup_limits()])
+
+
+def cgroup_limits(root: Path = Path("/")) -> Iterator[int]:
+    """The memory limits of this process's control groups and of all their parents.
+
+    Slurm puts a job's limit on a parent of the group that its tasks run in.
+    """
+    with suppress(OSError):  # not Linux
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            if controllers and "memory" not in controllers.split(","):
+                continue
+            name = "memory.limit_in_bytes" if controllers else "memory.max"  # versions 1 and 2
+            inner = Path(group.lstrip("/"))
+            for folder in (inner, *inner.parents):
+                with suppress(OSError, ValueError):  # hidden from a container, or "max"
+                    yield int((root / "sys/fs/cgroup" / controllers / folder / name).read_text())
