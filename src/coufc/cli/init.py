@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from coufc.cli.project import init_project
 
-    init_project(args.folder, args.force)
+    for file in init_project(args.folder, args.force):
+        print(f"Kept the earlier settings as {file}")
     print(f"Made {args.folder}. Name your files in its config/config.yaml, or run it as it is:")
     print(f"  cd {shlex.quote(str(args.folder))} && snakemake --cores 8")

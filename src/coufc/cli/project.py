@@ -1,6 +1,7 @@
 """Make a folder in which the workflow runs."""
 
 import shutil
+from itertools import count
 from pathlib import Path
 
 from coufc.core.atomic import atomic_path
@@ -9,11 +10,12 @@ from coufc.core.errors import InputError
 PARTS = ("Snakefile", "config", "workflow", "profiles", "envs", "data/mfeat")
 
 
-def init_project(folder: str | Path, force: bool = False) -> None:
+def init_project(folder: str | Path, force: bool = False) -> list[Path]:
     """Copy the workflow, its config and the bundled data into `folder`.
 
     Other files there are left alone. If a file of the workflow is there with other content,
-    nothing is written unless `force` is set.
+    nothing is written unless `force` is set. Settings that are replaced are then kept under
+    other names, which are returned.
     """
     folder, template = Path(folder), _template()
     copies = {
@@ -22,16 +24,20 @@ def init_project(folder: str | Path, force: bool = False) -> None:
         for file in (template / part, *sorted((template / part).rglob("*")))
         if file.is_file() and "__pycache__" not in file.relative_to(template).parts
     }
-    # An equal file keeps its date, so that Snakemake sees no reason to rerun anything.
     needed = {copy: file for copy, file in copies.items() if not _same(copy, file)}
     if not force and (changed := [copy for copy in needed if copy.exists()]):
         others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
         raise InputError(
             f"{changed[0]}{others} would be overwritten. Choose another folder, or add --force."
         )
+    kept = []
     for copy, file in needed.items():
+        if copy.exists() and copy.suffix == ".yaml" and folder / "workflow" not in copy.parents:
+            names = (copy.with_suffix(f".old{number}.yaml") for number in count(1))
+            kept.append(shutil.copyfile(copy, next(name for name in names if not name.exists())))
         with atomic_path(copy) as partial:
             shutil.copyfile(file, partial)
+    return kept
 
 
 def _template() -> Path:
