@@ -11,7 +11,7 @@ import numpy as np
 import yaml
 from scipy.io import savemat
 
-from benchmarks.harness import Row, ratio, seconds
+from benchmarks.harness import Row, ratio, seconds, sized
 from benchmarks.inputs import blobs, topics
 from benchmarks.workflow import run_snakemake
 from coufc.methods import METHODS, build
@@ -26,8 +26,8 @@ INPUTS = {
 
 
 def run() -> Iterator[Row]:
-    for shape, make in INPUTS.items():
-        views, _ = make()
+    for shape in sized(list(INPUTS), list(INPUTS)[:1]):
+        views, _ = INPUTS[shape]()
         times = {}
         for method in METHODS:
             model = build(method, n_clusters=K, random_state=0)

@@ -9,6 +9,9 @@ datasets: {}
 #     views: {rna: data/rna.csv, protein: data/protein.tsv} # or  file: data/all.mat
 #     labels: data/labels.csv # optional
 #     n_clusters: 5 # default: the number of classes, or chosen from the data
+#     samples: data/samples.csv # optional: a sheet to test the clusters against
+#     batch: site # optional: a column of that sheet
+#     survival: [months, died] # optional: two more
 
 seeds: 20
 seeds_per_job: 20

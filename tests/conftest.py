@@ -4,6 +4,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+pytest.register_assert_rewrite("tests.project")
+
 BUNDLED = Path(__file__).parents[1] / "data" / "mfeat"
 
 

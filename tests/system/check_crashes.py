@@ -4,28 +4,27 @@ import os
 import re
 import signal
 import subprocess
-from base64 import urlsafe_b64encode
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from tests.system.harness import NO_HANG, Study, mounted, read_only
+from tests.project import Study
+from tests.system.harness import killed_at, mounted, read_only
 
-RECORD_OF_A_FIT = urlsafe_b64encode(b"results/toy/fit").decode()
 MOMENTS = {
     "locking": r"open locks/0\.output\.lock",
     "writing the data set": r"os.rename partial.*dataset\.h5$",
     "caching a kernel": r"os.rename \.nbc",
     "writing a fit": r"os.rename fits/coufc/alpha=10_.*h5$",
-    "recording a fit": f"os.chmod metadata/{RECORD_OF_A_FIT}",
+    "recording a fit": r"os.rename fits/coufc/alpha=10_.*record$",
     "writing labels": r"os.rename labels/coufc.*h5$",
     "between two tables": r"os.rename partial.*summary\.tsv$",
     "writing the trace": r"os.rename traces/.*h5$",
     "between two figures": r"os.rename partial.*grid\.pdf$",
     "writing the report": r"os.rename partial.*report\.html$",
 }
-AFTER_ALL_FITS = ("between two tables", "writing the trace", "between two figures")
+FINISHED_FITS = dict(zip(MOMENTS, [0, 0, 0, 1, 1, 3, 3, 3, 3, 3], strict=True))
 
 
 @pytest.fixture(scope="module")
@@ -41,35 +40,20 @@ def study(tmp_path):
     return Study(tmp_path)
 
 
-def finished_fits(printed):
-    started = re.findall(r"output: (\S+/fits/\S+)\n.*\n\s+jobid: (\d+)", printed)
-    return [file for file, job in started if f"Finished jobid: {job} " in printed]
-
-
 @pytest.mark.parametrize("moment", MOMENTS)
 def test_a_killed_run_resumes_without_redoing_a_finished_fit(study, expected, moment):
     if moment == "caching a kernel":
         study.env["NUMBA_CACHE_DIR"] = str(study / "kernels")
-    killer = {"KILL_AT": MOMENTS[moment], "PYTHONPATH": str(Path(__file__).with_name("killer"))}
-    killed = subprocess.run(
-        study.command("--cores", "2"),
-        cwd=study.folder,
-        env=study.env | killer,
-        capture_output=True,
-        text=True,
-        start_new_session=True,
-        timeout=NO_HANG,
-        check=False,
-    )
+    killed = killed_at(study, MOMENTS[moment])
     assert killed.returncode == -signal.SIGKILL, killed.stderr
-    dates = {file: (study / file).stat().st_mtime_ns for file in finished_fits(killed.stderr)}
-    assert len(dates) == 3 or moment not in AFTER_ALL_FITS
+    finished = sorted(study.fits().items(), key=lambda fit: fit[1])[: FINISHED_FITS[moment]]
+    assert len(finished) == FINISHED_FITS[moment]
 
     study.run("--unlock")
     study.run()
 
     assert study.products() == expected
-    assert {file: (study / file).stat().st_mtime_ns for file in dates} == dates
+    assert set(finished) <= study.fits().items()
     assert not list((study / "results").rglob(".partial-*"))
 
 

@@ -10,7 +10,8 @@ import pytest
 import yaml
 from packaging.requirements import Requirement
 
-from tests.system.harness import ROOT, Study, call, read_only, uv_environment
+from tests.project import ROOT, Study, call
+from tests.system.harness import read_only, uv_environment
 
 
 def pip_environment(folder, requirement):

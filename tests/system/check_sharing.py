@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from coufc import store
-from tests.system.harness import Study, call, read_only
+from tests.project import Study, call
+from tests.system.harness import read_only
 
 READ = """
 import sys

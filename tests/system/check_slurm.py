@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.system.harness import ROOT, Study, call, uv_environment
+from tests.project import ROOT, Study, call
+from tests.system.harness import uv_environment
 
 WITH_SLURM = Path(__file__).with_name("with-slurm")
 # Runs a command, and then lists the jobs while Slurm is still up.

@@ -2,7 +2,3 @@
 
 pytest tests/system/check_*.py
 """
-
-import pytest
-
-pytest.register_assert_rewrite("tests.system.harness")

@@ -1,5 +1,7 @@
 rule download:
     """Fetch a registered data set. It runs locally, as compute nodes often lack a network."""
+    input:
+        inputs_for(paths.SOURCE),
     output:
         directory(paths.SOURCE),
     log:
@@ -8,8 +10,7 @@ rule download:
     conda:
         ENVIRONMENT
     params:
-        files=lambda w: plan.studies[w.dataset].source.downloads,
-        code=plan.code("download"),
+        job=job_for(paths.SOURCE),
     script:
         "../scripts/download.py"
 
@@ -17,7 +18,7 @@ rule download:
 rule read:
     """Read the views and labels, and match their samples."""
     input:
-        plan.source_inputs,
+        inputs_for(paths.DATASET),
     output:
         paths.DATASET,
     log:
@@ -25,12 +26,10 @@ rule read:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(20),
-        runtime=minutes(0.02),
+        mem_mb=memory(6),
+        runtime=minutes(0.002),
     params:
-        job=lambda w: plan.studies[w.dataset].source.arguments,
-        contents=plan.source_stamps,
-        code=plan.code("read"),
+        job=job_for(paths.DATASET),
     script:
         "../scripts/read.py"
 
@@ -38,7 +37,7 @@ rule read:
 rule normalise:
     """Normalise the views by one scheme, for all the methods that use it."""
     input:
-        paths.DATASET,
+        inputs_for(paths.VIEWS),
     output:
         paths.VIEWS,
     log:
@@ -46,11 +45,10 @@ rule normalise:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(12),
-        runtime=minutes(0.01),
+        mem_mb=memory(5),
+        runtime=minutes(0.001),
     params:
-        job=plan.normalise_job,
-        code=plan.code("normalise"),
+        job=job_for(paths.VIEWS),
     script:
         "../scripts/normalise.py"
 
@@ -58,20 +56,19 @@ rule normalise:
 rule graph:
     """Link each sample to its nearest neighbours in each view."""
     input:
-        paths.VIEWS,
+        inputs_for(paths.GRAPHS),
     output:
         paths.GRAPHS,
     log:
         "logs/{dataset}/graph/{scheme}.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size
+    threads: threads_by_size(5)
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(0.2),
+        mem_mb=memory(4),
+        runtime=minutes(0.02),
     params:
-        job=lambda w: plan.studies[w.dataset].settings["graph"],
-        code=plan.code("graph"),
+        job=job_for(paths.GRAPHS),
     script:
         "../scripts/graph.py"
 
@@ -79,19 +76,18 @@ rule graph:
 rule count:
     """Choose the number of clusters, where neither the config nor a file of labels gives it."""
     input:
-        paths.DATASET,
+        inputs_for(paths.COUNT),
     output:
         paths.COUNT,
     log:
         "logs/{dataset}/count.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size
+    threads: threads_by_size(5)
     resources:
-        mem_mb=memory(12),
-        runtime=minutes(0.2),
+        mem_mb=memory(4),
+        runtime=minutes(0.002),
     params:
-        n_clusters=lambda w: plan.studies[w.dataset].n_clusters,
-        code=plan.code("count"),
+        job=job_for(paths.COUNT),
     script:
         "../scripts/count.py"

@@ -1,43 +1,65 @@
 rule factorise:
-    """Fit one method at one grid point, for a block of seeds."""
+    """Fit and cluster all the betas of an alpha, for a block of seeds. Fits that are current are kept."""
     input:
-        unpack(plan.fit_inputs),
+        inputs_for(paths.LABELS),
     output:
-        paths.FIT,
+        paths.LABELS,
     log:
         "logs/{dataset}/factorise/{method}/{point}/seeds-{seeds}.log",
-    priority: 1  # a K-means job of many threads would hold cores idle while it waits for the rest
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: threads_by_size(50)
     resources:
-        mem_mb=memory(10, per_seed=2),
-        runtime=minutes(0, per_seed=0.05),
+        mem_mb=memory(4),
+        runtime=minutes(0.001),
     params:
-        job=plan.fit_job,
-        code=lambda w: plan.method_code("factorise", w.dataset, w.method),
+        job=job_for(paths.LABELS),
     script:
         "../scripts/factorise.py"
 
 
-rule trace:
-    """Run long fits at one point, and score them along the way."""
+rule score:
+    """Score every run, and choose each method's setting."""
     input:
-        unpack(plan.fit_inputs),
-        measure_graphs_file=plan.graphs,
+        inputs_for(paths.SUMMARY),
     output:
-        paths.TRACE,
+        paths.SUMMARY,
+        "results/{dataset}/scores.tsv",
+        report(
+            "results/{dataset}/summary.tsv",
+            caption="../report/summary.rst",
+            category="{dataset}",
+            labels={"result": "Summary table"},
+        ),
     log:
-        "logs/{dataset}/trace/{method}/{point}.log",
+        "logs/{dataset}/score.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size
     resources:
-        mem_mb=memory(10),
-        runtime=minutes(1),
+        mem_mb=memory(1),
+        runtime=minutes(0.002),
     params:
-        job=plan.trace_job,
-        code=lambda w: plan.method_code("trace", w.dataset, w.method),
+        job=job_for(paths.SUMMARY),
+    script:
+        "../scripts/score.py"
+
+
+rule trace:
+    """Run long fits at the chosen point, and score them along the way."""
+    input:
+        inputs_for(paths.TRACES),
+    output:
+        directory(paths.TRACES),
+    log:
+        "logs/{dataset}/trace.log",
+    conda:
+        ENVIRONMENT
+    threads: threads_by_size(5)
+    resources:
+        mem_mb=memory(4),
+        runtime=minutes(0.05),
+    params:
+        job=job_for(paths.TRACES),
     script:
         "../scripts/trace.py"
 
@@ -45,19 +67,18 @@ rule trace:
 rule model:
     """Fit the recommended method in full, so that it can report and assign new samples."""
     input:
-        unpack(plan.model_inputs),
+        inputs_for(paths.MODEL),
     output:
         paths.MODEL,
     log:
         "logs/{dataset}/model.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size
+    threads: threads_by_size(5)
     resources:
-        mem_mb=memory(12),
-        runtime=minutes(0.2),
+        mem_mb=memory(4),
+        runtime=minutes(0.002),
     params:
-        recipe=plan.model_recipe,
-        code=lambda w: plan.method_code("model", w.dataset, plan.recommended(w)),
+        job=job_for(paths.MODEL),
     script:
         "../scripts/model.py"

@@ -1,11 +1,15 @@
-PANELS = [dataset["name"] for dataset in plan.paper_datasets()]
-
-
 rule paper_tables:
     """Set our scores beside the published ones, and tabulate the ablation."""
     input:
-        expand(paths.SUMMARY, dataset=PANELS),
+        inputs_for(paths.PAPER_TABLE),
     output:
+        report(
+            paths.PAPER_TABLE,
+            caption="../report/ablation.rst",
+            category="The paper",
+            labels={"result": "Table: ablation"},
+        ),
+        multiext("results/paper/ablation", ".md", ".tex"),
         [
             report(
                 f"results/paper/table_{dataset}.tsv",
@@ -13,15 +17,10 @@ rule paper_tables:
                 category="The paper",
                 labels={"result": f"Table: {dataset}"},
             )
-            for dataset in PANELS
+            for dataset in plan.studies
         ],
-        expand("results/paper/table_{name}.{kind}", name=PANELS, kind=["md", "tex"]),
-        multiext("results/paper/ablation", ".md", ".tex"),
-        ablation=report(
-            "results/paper/ablation.tsv",
-            caption="../report/ablation.rst",
-            category="The paper",
-            labels={"result": "Table: ablation"},
+        expand(
+            "results/paper/table_{name}.{kind}", name=plan.studies, kind=["md", "tex"]
         ),
     log:
         "logs/paper/tables.log",
@@ -29,8 +28,7 @@ rule paper_tables:
     conda:
         ENVIRONMENT
     params:
-        datasets=lambda w: plan.paper_datasets(),
-        code=plan.code("paper_tables"),
+        job=job_for(paths.PAPER_TABLE),
     script:
         "../scripts/paper_tables.py"
 
@@ -38,38 +36,33 @@ rule paper_tables:
 rule draw_paper:
     """Draw Figures 2 and 3, and the methods side by side."""
     input:
-        summaries=expand(paths.SUMMARY, dataset=PANELS),
-        traces=lambda w: [chosen_trace(dataset) for dataset in PANELS],
-        # Not read: it makes a redraw of the data sets' figures reach these too.
-        redrawn=expand(rules.draw.output.grid, dataset=PANELS),
+        inputs_for(paths.PAPER_FIGURE),
     output:
-        expand("results/paper/{name}.pdf", name=["figure2", "figure3", "methods"]),
-        grids=report(
-            "results/paper/figure2.png",
+        report(
+            paths.PAPER_FIGURE,
             caption="../report/grid.rst",
             category="The paper",
             labels={"result": "Figure 2: the grid"},
         ),
-        objectives=report(
+        report(
             "results/paper/figure3.png",
             caption="../report/objective.rst",
             category="The paper",
             labels={"result": "Figure 3: convergence"},
         ),
-        methods=report(
+        report(
             "results/paper/methods.png",
             caption="../report/methods.rst",
             category="The paper",
             labels={"result": "Figure: the methods"},
         ),
+        expand("results/paper/{name}.pdf", name=["figure2", "figure3", "methods"]),
     log:
         "logs/paper/draw.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        datasets=lambda w: plan.paper_datasets(),
-        look=plan.figures,
-        code=plan.code("draw_paper"),
+        job=job_for(paths.PAPER_FIGURE),
     script:
         "../scripts/draw_paper.py"

@@ -1,33 +1,20 @@
-from coufc.pipeline import selection_plan
-
-try:
-    selection = selection_plan.SelectionPlan(plan)
-except InputError as error:
-    raise WorkflowError(f"The config cannot be used.\n{error}") from None
-
-
-wildcard_constraints:
-    selector=r"\w+",
-
-
 rule select:
     """Choose the features that one selector keeps, at every fraction."""
     input:
-        unpack(selection.select_inputs),
+        inputs_for(paths.KEPT),
     output:
-        kept_file=selection_plan.KEPT,
+        paths.KEPT,
         table="results/{dataset}/selection/features/{selector}.tsv",
     log:
         "logs/{dataset}/select/{selector}.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size
+    threads: threads_by_size(5)
     resources:
-        mem_mb=memory(16),
-        runtime=minutes(0.5),
+        mem_mb=memory(8),
+        runtime=minutes(0.05),
     params:
-        job=selection.select_job,
-        code=selection.select_code,
+        job=job_for(paths.KEPT),
     script:
         "../scripts/select_features.py"
 
@@ -35,20 +22,18 @@ rule select:
 rule score_selection:
     """Run K-means, once for each seed, on what a selector or a control keeps."""
     input:
-        unpack(selection.score_inputs),
+        inputs_for(paths.SELECTION_RUNS),
     output:
-        selection_plan.RUNS,
+        paths.SELECTION_RUNS,
     log:
         "logs/{dataset}/score_selection/{selector}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=memory(8),
-        runtime=minutes(1),
+        mem_mb=memory(4),
+        runtime=minutes(0.1),
     params:
-        job=selection.score_job,
-        code=plan.code("score_selection"),
+        job=job_for(paths.SELECTION_RUNS),
     script:
         "../scripts/score_selection.py"
 
@@ -56,11 +41,10 @@ rule score_selection:
 rule draw_selection:
     """Tabulate and draw the scores against the kept fraction."""
     input:
-        selection.run_files,
+        inputs_for(paths.SELECTION),
     output:
-        scores="results/{dataset}/selection/scores.tsv",
         summary=report(
-            "results/{dataset}/selection/summary.tsv",
+            paths.SELECTION,
             caption="../report/selection.rst",
             category="{dataset}",
             labels={"result": "Feature selection table"},
@@ -71,6 +55,7 @@ rule draw_selection:
             category="{dataset}",
             labels={"result": "Feature selection"},
         ),
+        scores="results/{dataset}/selection/scores.tsv",
         pdf="results/{dataset}/figures/selection.pdf",
     log:
         "logs/{dataset}/draw_selection.log",
@@ -78,8 +63,6 @@ rule draw_selection:
     conda:
         ENVIRONMENT
     params:
-        title=lambda w: plan.studies[w.dataset].title,
-        dpi=plan.figures["dpi"],
-        code=plan.code("draw_selection"),
+        job=job_for(paths.SELECTION),
     script:
         "../scripts/draw_selection.py"

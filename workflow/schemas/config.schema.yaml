@@ -145,7 +145,23 @@ properties:
           type: [boolean, array]
           items: *text
         complete: {description: true or false, type: boolean}
+        categories: {description: a list of view or column names, type: array, items: *text}
+        missing: {description: a list of codes for empty cells, type: array, items: *text}
+        decimal: {description: point or comma, enum: [point, comma]}
         labels: *text
+        samples: *path
+        batch: *text
+        survival:
+          description: "two columns of the sample sheet, written [time, event]"
+          type: array
+          minItems: 2
+          maxItems: 2
+          items: *text
+        weights:
+          description: a mapping from view names to weights, or a list with a weight for each view
+          type: [object, array]
+          additionalProperties: &weight {description: a number of at least 0, type: number, minimum: 0}
+          items: *weight
         n_clusters:
           description: a whole number of at least 2, or auto
           type: [integer, string]

@@ -2,16 +2,23 @@
 
 from coufc import store
 from coufc.cluster.count import choose_n_clusters
+from coufc.methods import load
 from coufc.models.checks import check_samples
-from coufc.pipeline.job import logged
-from coufc.pipeline.recipe import count_classes, read_data
+from coufc.pipeline.job import run
+from coufc.pipeline.recipe import count_classes, sweep_data
 
-with logged(snakemake):
-    dataset, asked = read_data(snakemake.input[0]), snakemake.params.n_clusters
-    if asked == "auto" or dataset.labels is None:
-        check_samples(dataset, "auto", True, "Choosing the number of clusters")
-        n_clusters, evidence = choose_n_clusters(dataset, 0)
-    else:  # the file turned out to hold labels
-        n_clusters, evidence = count_classes(dataset), None
-    content = {"n_clusters": n_clusters, "evidence": evidence}
-    store.write(snakemake.output[0], "count", content, {"n_clusters": asked})
+
+def count(job):
+    if "model" in job.inputs:
+        model = load(job.inputs["model"])
+        n_clusters, evidence = model.n_clusters_, model.k_evidence_
+    else:
+        dataset, _ = sweep_data(job.inputs)
+        n_clusters, evidence = job.settings["n_clusters"] or count_classes(dataset), None
+        if n_clusters == "auto":
+            check_samples(dataset, "auto", True, "Choosing the number of clusters")
+            n_clusters, evidence = choose_n_clusters(dataset, 0)
+    store.write(job.output, "count", {"n_clusters": n_clusters, "evidence": evidence}, job.settings)
+
+
+run(snakemake, count)

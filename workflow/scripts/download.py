@@ -1,8 +1,23 @@
-"""Fetch a data set's files and verify them."""
+"""Fetch a data set's files into data/, and hand the workflow a verified copy.
 
-from coufc.pipeline.download import provide
-from coufc.pipeline.job import logged
+Snakemake deletes a job's outputs when it fails or reruns, which must never happen to a file that
+the user fetched by hand.
+"""
 
-with logged(snakemake):
-    mirror = snakemake.config.get("mirror")  # not a parameter: another mirror gives the same bytes
-    provide(snakemake.output[0], snakemake.wildcards.dataset, snakemake.params.files, mirror)
+import shutil
+from pathlib import Path
+
+from coufc.download.fetch import fetch_all
+from coufc.pipeline.job import run
+
+
+def download(job):
+    folder = Path("data", snakemake.wildcards.dataset)
+    mirror = snakemake.config.get("mirror")  # not a setting: another mirror gives the same bytes
+    fetch_all(job.settings, folder, Path(mirror).expanduser() if mirror else None)
+    Path(job.output).mkdir(exist_ok=True)
+    for name in job.settings:
+        shutil.copyfile(folder / name, Path(job.output, name))
+
+
+run(snakemake, download)

@@ -1,9 +1,6 @@
-"""Fit one method at one grid point, for a block of seeds."""
+"""Fit and cluster several points of a sweep, for a block of seeds."""
 
-from coufc.pipeline.fit import fit_block
-from coufc.pipeline.job import logged
-from coufc.pipeline.recipe import Recipe
+from coufc.pipeline.fit import fit_batch
+from coufc.pipeline.job import run
 
-with logged(snakemake):
-    job = snakemake.params.job
-    fit_block(snakemake.output[0], Recipe(**job["recipe"]), job["seeds"], **snakemake.input)
+run(snakemake, fit_batch)

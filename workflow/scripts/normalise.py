@@ -1,10 +1,13 @@
 """Normalise a data set's views by one scheme."""
 
-from coufc import store
 from coufc.normalise.scaling import normalise_dataset
-from coufc.pipeline.job import logged
-from coufc.pipeline.recipe import read_data
+from coufc.pipeline.job import run
+from coufc.pipeline.recipe import sweep_data, write_data
 
-with logged(snakemake):
-    dataset, _ = normalise_dataset(read_data(snakemake.input[0]), **snakemake.params.job)
-    store.write(snakemake.output[0], "dataset", {"dataset": dataset}, snakemake.params.job)
+
+def normalise(job):
+    dataset, _ = sweep_data(job.inputs)
+    write_data(job, normalise_dataset(dataset, **job.settings)[0])
+
+
+run(snakemake, normalise)

@@ -1,81 +1,61 @@
-"""What the user reads when a run ends."""
+"""What the user reads when a run ends: only what is current, and what is not."""
 
-import json
-import subprocess
-import sys
-import tempfile
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from coufc.pipeline import paths
 from coufc.pipeline.job import STOPPED
 from coufc.pipeline.plan import Plan
 
-PYTHON = sys.executable
+_FILES = {
+    paths.SUMMARY: "  Tables:   {}/summary.tsv and scores.tsv",
+    paths.FIGURE: "  Figures:  {}/figures/convergence.png and grid.png, also as PDF",
+    paths.REPORT: "  Clusters: {}/clusters.csv and report.html, with more tables and figures",
+    paths.SELECTION: (
+        "  Tables:   {0}/selection/summary.tsv and scores.tsv\n"
+        "  Figure:   {0}/figures/selection.png, also as PDF\n"
+        "  Features: {0}/selection/features/"
+    ),
+}
 
 
-def results_text(plan: Plan, datasets: list[str]) -> str:
-    """Each data set's chosen rows, and where its files are."""
-    from coufc.pipeline.stored import read_summary
-    from coufc.tables.summary import brief
-
-    parts = []
-    for name in _summarised(datasets):
-        table = brief(read_summary(paths.SUMMARY.format(dataset=name))).to_string(index=False)
-        parts.append(
-            f"{plan.studies[name].title}, mean ± standard deviation over {plan.config['seeds']} "
-            f"seeds\n{table}\n"
-            f"  Tables:   results/{name}/summary.tsv and scores.tsv\n"
-            f"  Figures:  results/{name}/figures/convergence.png and grid.png, also as PDF\n"
-            f"  Clusters: results/{name}/clusters.csv and report.html"
-        )
-    if parts and plan.published is not None:
+def closing_text(plan: Plan, started: float) -> str:
+    current, parts, finished = plan.current(), [], []
+    for name in plan.studies:
+        folder = Path(plan.path(paths.SUMMARY, dataset=name)).parent
+        shown = {plan.path(pattern, dataset=name): line for pattern, line in _FILES.items()}
+        done = [output for output in shown if output in current]
+        messages = (plan.jobs[output].record()["message"] for output in done)
+        parts += [*filter(None, messages), "\n".join(shown[o].format(folder) for o in done)]
+        if any(output in plan.jobs and output not in current for output in shown):
+            what = "The other results" if done else "The results"
+            parts.append(f"{what} in {folder} are not up to date. Run again to finish them.")
+        finished += [name] if plan.path(paths.FIGURE, dataset=name) in current else []
+    if plan.has_paper and 0 < len(finished) < len(plan.studies):
+        _make_paper_outputs(plan, finished)
+        parts.append(f"Beside the paper's, for {', '.join(finished)} only: results/paper/")
+    elif current >= {plan.path(paths.PAPER_TABLE), plan.path(paths.PAPER_FIGURE)}:
         parts.append("Our figures beside the paper's: results/paper/")
-    return "".join(f"\n{part}\n" for part in parts)
+    for name in (*plan.studies, "paper"):
+        parts += [f"{name}: {text}" for text in _errors(Path(plan.path(f"logs/{name}")), started)]
+    return "".join(f"\n{part}\n" for part in parts if part)
 
 
-def failure_text(plan: Plan, config: dict[str, Any], started: float) -> str:
-    """The results that did come about, and then each distinct message of the jobs that stopped."""
-    problems = {name: _messages(Path("logs", name), started) for name in [*plan.studies, "paper"]}
-    finished = _summarised([name for name in plan.studies if not problems[name]])
-    if plan.published is not None and 0 < len(finished) < len(plan.studies):
-        _make_paper_outputs(plan.home, config | {"run": finished})
-    lines = [f"\n{name}: {text}\n" for name, messages in problems.items() for text in messages]
-    return results_text(plan, finished) + "".join(lines)
-
-
-def report_disk() -> None:
-    """When one of Snakemake's own writes fails, it names no remedy and skips `onerror`."""
-    for folder in filter(Path.is_dir, map(Path, (".snakemake", "logs", "results"))):
-        try:
-            with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
-                probe.writelines([bytes(1 << 16)] * 4)
-        except OSError as error:
-            print(
-                f"\nCannot write in {folder.resolve()}: {error.strerror}. Check that it is "
-                "writable and that the disk has room, then run again.",
-                file=sys.stderr,
-            )
-            return
-
-
-def _summarised(datasets: list[str]) -> list[str]:
-    return [name for name in datasets if Path(paths.SUMMARY.format(dataset=name)).exists()]
-
-
-def _messages(folder: Path, since: float) -> list[str]:
+def _errors(folder: Path, since: float) -> list[str]:
     logs = [log for log in sorted(folder.rglob("*.log")) if log.stat().st_mtime >= since]
     messages = (log.read_text("utf-8", "replace").partition(STOPPED)[2].strip() for log in logs)
     return list(dict.fromkeys(filter(None, messages)))
 
 
-def _make_paper_outputs(home: Path, config: dict[str, Any]) -> None:
-    """The paper's tables wait for every data set, so make them anew for those that finished."""
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "config.json")
-        file.write_text(json.dumps(config))
-        rules = ["paper_tables", "draw_paper"]
-        command = [PYTHON, "-m", "snakemake", *rules, "--allowed-rules", *rules]
-        command += ["--snakefile", str(home / "Snakefile"), "--configfile", str(file)]
-        command += ["--cores", "2", "--nolock", "--no-hooks", "--quiet", "all"]
-        subprocess.run(command, check=False)
+def _make_paper_outputs(plan: Plan, finished: list[str]) -> None:
+    """Their rules wait for every data set. These get no record, so a full run replaces them."""
+    from coufc.pipeline.paper import draw_paper, write_paper_tables
+
+    inputs, settings = plan.paper(finished)
+    for pattern, work in {
+        paths.PAPER_TABLE: write_paper_tables,
+        paths.PAPER_FIGURE: draw_paper,
+    }.items():
+        job = plan.jobs[plan.path(pattern)]
+        job.forget()
+        work(replace(job, inputs=inputs, settings=job.settings | settings))

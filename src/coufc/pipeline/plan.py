@@ -1,210 +1,281 @@
-"""The files and settings of each job. The rules call these methods with their wildcards."""
+"""Every job that a config asks for, with its files and settings."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from coufc.core.errors import InputError
 from coufc.methods import METHODS
+from coufc.normalise.schemes import SCHEMES
 from coufc.pipeline import paths
-from coufc.pipeline.fingerprint import code_fingerprint, file_stamp, module_file
-from coufc.pipeline.paths import parse_point, parse_seeds, point_name
-from coufc.pipeline.study import PUBLISHED_METHOD, RECOMMENDED, complete_config, make_study
+from coufc.pipeline.config import complete_config, require_known
+from coufc.pipeline.paths import Point, point_name
+from coufc.pipeline.record import Job
+from coufc.pipeline.sources import find_source
+from coufc.pipeline.study import PUBLISHED_METHOD, RECOMMENDED, Study, check_parameters
+from coufc.selection import CONTROLS, SELECTORS
 
-Wildcards = Any
 Files = dict[str, Any]
 
-# `Estimator.factorise`, given its graphs and its number of clusters, calls none of these.
-_UNUSED_BY_FACTORISE = tuple(
-    ("coufc.models.base", f"coufc.{module}")
-    for module in ("graph", "cluster", "models.explain", "models.extension", "models.saving")
-)
+FEW_RUNS = 20  # so many may share a job, since starting one takes longer than a small fit
 
 
 class Plan:
-    """What a config asks for. `home` is the Snakefile's folder."""
+    """`home` is the Snakefile's folder, and `place` puts a module's prefix before a path."""
 
-    def __init__(self, config: dict[str, Any], home: str | Path) -> None:
-        self.home = Path(str(home))
-        self.config = complete_config(config, self.home)
-        self.studies = {
-            name: make_study(name, self.config, self.home) for name in self.config["run"]
-        }
-        self.blocks = paths.seed_blocks(self.config["seeds"], self.config["seeds_per_job"])
-        self.figures = self.config["figures"]
-        self.published = self.config.get("published")
-        _check_colours(self.figures["colours"])
+    def __init__(
+        self,
+        config: dict[str, Any],
+        home: Path,
+        module: bool = False,
+        place: Callable[[str], str] = str,
+    ) -> None:
+        self.home, self.place = home, place
+        self.config = config = complete_config(config, home, module)
+        self.jobs: dict[str, Job] = {}  # by first output, each after those that it needs
+        self.studies: dict[str, Study] = {}
+        self.targets: list[str] = []
+        for name in dict.fromkeys(config["run"]):
+            fetched = self.path(paths.SOURCE, dataset=name)
+            source = find_source(name, config["datasets"][name], home, fetched, module)
+            study = self.studies[name] = Study(name, config, source)
+            steps = _Selection if "selection" in config else _Clustering
+            self.targets += steps(self, study).targets()
+        self.has_paper = "published" in config and "selection" not in config
+        if self.has_paper:
+            inputs, settings = self.paper(self.studies)
+            tables, figure = self.path(paths.PAPER_TABLE), self.path(paths.PAPER_FIGURE)
+            self.add("paper_tables", tables, inputs, settings)
+            # Not read: it makes a redraw of the data sets' figures reach these too.
+            drawn = {"drawn": [self.path(paths.FIGURE, dataset=name) for name in self.studies]}
+            self.add("draw_paper", figure, inputs | drawn, settings | config["figures"])
+            self.targets += [tables, figure]
 
-    def code(self, script: str, method: str | None = None) -> str:
-        """The fingerprint of a script, of the method that it runs, and of all that they import."""
-        return _fingerprint(self.home / "workflow" / "scripts" / f"{script}.py", method)
+    def path(self, pattern: str, **wildcards: str) -> str:
+        return str(self.place(pattern.format_map(wildcards)))
 
-    def source_inputs(self, w: Wildcards) -> list[str]:
-        source = self.studies[w.dataset].source
-        if source.downloads:
-            return [paths.SOURCE.format(dataset=w.dataset)]
-        # Snakemake would read a brace as a wildcard. The stamps still watch such a file.
-        return [file for file in source.files if "{" not in file]
+    def add(self, script: str, output: str, inputs: Files, settings: Any, **more: Any) -> str:
+        file = self.home / "workflow" / "scripts" / f"{script}.py"
+        self.jobs.setdefault(output, Job(file, output, inputs, settings, **more))
+        return output
 
-    def source_stamps(self, w: Wildcards) -> list[str]:
-        source = self.studies[w.dataset].source
-        return [] if source.downloads else [file_stamp(Path(file)) for file in source.files]
-
-    def normalise_job(self, w: Wildcards) -> dict[str, Any]:
-        settings = self.studies[w.dataset].settings
-        normalise = settings["normalise"] if w.scheme == paths.BY_VIEW else w.scheme
-        return {"normalise": normalise, "dtype": settings["dtype"]}
-
-    def graphs(self, w: Wildcards) -> str:
-        return paths.GRAPHS.format(dataset=w.dataset, scheme=self.studies[w.dataset].scheme)
-
-    def count_input(self, w: Wildcards) -> Files:
-        needed = self.studies[w.dataset].needs_count
-        return {"count_file": paths.COUNT.format(dataset=w.dataset)} if needed else {}
-
-    def fit_inputs(self, w: Wildcards) -> Files:
-        study = self.studies[w.dataset]
-        sweep = study.sweeps[w.method]
-        data = paths.DATASET if sweep.labels_itself else paths.VIEWS
-        files = {"data_file": data.format(dataset=w.dataset, scheme=study.scheme)}
-        if sweep.uses_graphs:
-            files["graphs_file"] = self.graphs(w)
-        return files | self.count_input(w)
-
-    def recipe(self, dataset: str, name: str, point: str) -> dict[str, Any]:
-        """The fields of a `Recipe`."""
-        study = self.studies[dataset]
-        sweep = study.sweeps[name]
-        method = METHODS[sweep.method]
-        return {
-            "name": name,
-            "home": method.home,
-            "axes": method.axes,
-            "settings": sweep.settings | parse_point(point),
-            "n_clusters": study.n_clusters,
-        }
-
-    def fit_job(self, w: Wildcards) -> dict[str, Any]:
-        return {"recipe": self.recipe(w.dataset, w.method, w.point), "seeds": parse_seeds(w.seeds)}
-
-    def method_code(self, script: str, dataset: str, name: str) -> str:
-        return self.code(script, self.studies[dataset].sweeps[name].method)
-
-    def kmeans_inputs(self, w: Wildcards) -> list[str]:
-        return [
-            paths.FIT.format_map(dict(w.items()) | {"point": point_name(point)})
-            for point in self.studies[w.dataset].sweeps[w.method].points
-            if _kmeans_group(point) == w.point
+    def paper(self, names: Iterable[str]) -> tuple[Files, dict[str, Any]]:
+        """The inputs and settings of the paper's tables and figures, in its panels' order."""
+        order = dict.fromkeys([*self.config["published"], *names])
+        studies = [self.studies[name] for name in order if name in names]
+        datasets = [
+            {"name": s.name, "title": s.title, "published": s.published}
+            | {"ablations": [v for v in s.sweeps if s.sweeps[v].method == PUBLISHED_METHOD != v]}
+            for s in studies
         ]
-
-    def label_files(self, w: Wildcards) -> list[str]:
-        files = []
-        for name, sweep in self.studies[w.dataset].sweeps.items():
-            pattern = paths.FIT if sweep.labels_itself else paths.LABELS
-            group = point_name if sweep.labels_itself else _kmeans_group
-            files += [
-                pattern.format(dataset=w.dataset, method=name, point=point, seeds=block)
-                for point in dict.fromkeys(map(group, sweep.points))
-                for block in self.blocks
-            ]
-        return files
-
-    def titles(self, w: Wildcards) -> dict[str, str]:
-        return {name: sweep.title for name, sweep in self.studies[w.dataset].sweeps.items()}
-
-    def trace_file(self, dataset: str, summary_file: str) -> str:
-        """The trace at the point that the summary chose."""
-        from coufc import store
-
-        method = self.studies[dataset].preferred(PUBLISHED_METHOD)
-        point = store.read(summary_file, "summary", ["chosen"])["chosen"].get(method, {})
-        return paths.TRACE.format(dataset=dataset, method=method, point=point_name(point))
-
-    def trace_job(self, w: Wildcards) -> dict[str, Any]:
-        convergence = self.studies[w.dataset].settings["convergence"]
-        return {
-            "recipe": self.recipe(w.dataset, w.method, w.point),
-            "seeds": list(range(min(convergence["seeds"], self.config["seeds"]))),
-            "sweeps": convergence["sweeps"],
+        inputs = {
+            key: [self.path(pattern, dataset=study.name) for study in studies]
+            for key, pattern in (("summaries", paths.SUMMARY), ("traces", paths.TRACES))
         }
+        return inputs, {"datasets": datasets}
 
-    def recommended(self, w: Wildcards) -> str:
-        return self.studies[w.dataset].preferred(RECOMMENDED)
+    def current(self) -> set[str]:
+        """The jobs that are current by their own records, as are all that they rest on."""
+        current: set[str] = set()
+        for output, job in self.jobs.items():
+            if current.issuperset(self.jobs.keys() & job.files) and job.is_current():
+                current.add(output)
+        return current
 
-    def is_tuned(self, w: Wildcards) -> bool:
-        """Whether the recommended method has settings to choose from."""
-        sweep = self.studies[w.dataset].sweeps[self.recommended(w)]
-        return len(sweep.points) > 1 or "view" in METHODS[sweep.method].axes
+    def edited(self) -> list[Path]:
+        """Results that were changed by hand, and so must not be overwritten."""
+        jobs = (part for job in self.jobs.values() for part in (*job.parts, job))
+        return [file for job in jobs for file in job.edited()]
 
-    def model_recipe(self, w: Wildcards) -> dict[str, Any]:
-        name = self.recommended(w)
-        only = {} if self.is_tuned(w) else self.studies[w.dataset].sweeps[name].points[0]
-        return self.recipe(w.dataset, name, point_name(only))
 
-    def model_inputs(self, w: Wildcards) -> Files:
-        files = {"data_file": paths.DATASET.format(dataset=w.dataset)} | self.count_input(w)
-        if self.is_tuned(w):
-            files["summary_file"] = paths.SUMMARY.format(dataset=w.dataset)
+class _Steps:
+    """One data set's jobs. A method plans one, and those before it, and returns its output."""
+
+    def __init__(self, plan: Plan, study: Study) -> None:
+        self.plan, self.study, self.config = plan, study, plan.config
+        self.add, self.path = plan.add, partial(plan.path, dataset=study.name)
+        if downloads := study.entry.get("download"):
+            self.add("download", self.path(paths.SOURCE), {}, downloads)
+        inputs, settings = {"files": study.source.files}, study.source.arguments
+        self.dataset = self.add("read", self.path(paths.DATASET), inputs, settings)
+
+    def views(self, scheme: str) -> str:
+        given, output = self.study.settings, self.path(paths.VIEWS, scheme=scheme)
+        normalise = given["normalise"] if scheme == paths.BY_VIEW else scheme
+        settings = {"normalise": normalise, "dtype": given["dtype"]}
+        return self.add("normalise", output, {"dataset": self.dataset}, settings)
+
+    def graphs(self, scheme: str) -> str:
+        output, settings = self.path(paths.GRAPHS, scheme=scheme), self.study.settings["graph"]
+        return self.add("graph", output, {"views": self.views(scheme)}, settings)
+
+    def data(self, takes: str, scheme: str) -> Files:
+        """The inputs of a fit."""
+        files = {"dataset": self.dataset} if takes == "dataset" else {"views": self.views(scheme)}
+        files |= {"graphs": self.graphs(scheme)} if takes == "graphs" else {}
+        if self.study.needs_count:
+            settings = {"n_clusters": self.study.n_clusters}
+            files["count"] = self.add(
+                "count", self.path(paths.COUNT), self.counted_from(), settings
+            )
         return files
 
-    def provenance_job(self, w: Wildcards) -> dict[str, Any]:
-        study = self.studies[w.dataset]
-        entry = self.config["datasets"][w.dataset]
-        return {
-            "files": study.source.files,
-            "record": {
-                "dataset": w.dataset,
-                "config": entry | study.settings,
-                "seeds": list(range(self.config["seeds"])),
-                "methods": {
-                    name: {
-                        "method": sweep.method,
-                        "settings": sweep.settings,
-                        "code": self.code("factorise", sweep.method),
-                    }
-                    for name, sweep in study.sweeps.items()
-                },
+    def counted_from(self) -> Files:
+        return {"dataset": self.dataset}
+
+
+class _Clustering(_Steps):
+    def targets(self) -> list[str]:
+        study, summary = self.study, self.summary()
+        inputs: Files = {"summary": summary, "traces": self.traces(summary)}
+        look = {"title": study.title} | self.config["figures"]
+        results = [self.add("draw", self.path(paths.FIGURE), inputs, look), self.report()]
+        folder = Path(summary).parent
+        made = [job for job in self.plan.jobs.values() if folder in Path(job.output).parents]
+        settings = {
+            "dataset": study.name,
+            "config": study.entry | study.settings,
+            "seeds": list(range(self.config["seeds"])),
+            "methods": {
+                name: {"method": sweep.method, "settings": sweep.settings}
+                for name, sweep in study.sweeps.items()
             },
         }
+        inputs = {"results": results, "files": sorted({*study.source.files, *study.source.sheets})}
+        records = [str(job.record_file) for job in made]
+        output = self.path(paths.PROVENANCE)
+        return [*results, self.add("provenance", output, inputs, settings, watched=records)]
 
-    def paper_datasets(self) -> list[dict[str, Any]]:
-        """What the paper's tables and figures need to know of each data set, in panel order."""
-        published = self.published or {}
-        order: Iterable[str] = [name for name in published if name in self.studies]
-        return [
-            {
-                "name": name,
-                "title": self.studies[name].title,
-                "published": published.get(name, {}),
-                "ablations": [
-                    variant
-                    for variant, sweep in self.studies[name].sweeps.items()
-                    if sweep.method == PUBLISHED_METHOD != variant
-                ],
-            }
-            for name in dict.fromkeys([*order, *self.studies])
-        ]
+    def summary(self) -> str:
+        study = self.study
+        inputs: Files = {"views": self.views(study.scheme), "graphs": self.graphs(study.scheme)}
+        blocks = paths.seed_blocks(self.config["seeds"], self.config["seeds_per_job"])
+        inputs["labels"] = [file for block in blocks.items() for file in self.labels(*block)]
+        titles = {name: sweep.title for name, sweep in study.sweeps.items()}
+        settings = {"title": study.title, "methods": titles}
+        return self.add("score", self.path(paths.SUMMARY), inputs, settings)
+
+    def labels(self, block: str, seeds: list[int]) -> list[str]:
+        """A job for the points of a method that differ only along the last axis, or for more."""
+        script = self.plan.home / "workflow" / "scripts" / "factorise.py"
+        batches: dict[str, list[Job]] = {}
+        batch: list[Job] = []
+        for method, sweep in self.study.sweeps.items():
+            inputs, path = self.fit_inputs(method), partial(self.path, method=method, seeds=block)
+            for row, points in groupby(sorted(sweep.points, key=_row), _row):
+                parts = []
+                for point in points:
+                    output = path(paths.FIT, point=point_name(point))
+                    settings = {"recipe": self.recipe(method, point), "seeds": seeds}
+                    parts.append(Job(script, output, inputs, settings))
+                if not batch or (len(batch) + len(parts)) * len(seeds) > FEW_RUNS:
+                    batch = batches[path(paths.LABELS, point=row)] = []
+                batch += parts
+        for output, parts in batches.items():
+            inputs = {key: files for part in parts for key, files in part.inputs.items()}
+            self.add("factorise", output, inputs, {}, parts=parts)
+        return list(batches)
+
+    def traces(self, summary: str) -> str:
+        method = self.study.preferred(PUBLISHED_METHOD)
+        convergence = self.study.settings["convergence"]
+        inputs = self.fit_inputs(method)
+        inputs |= {"summary": summary, "measure_graphs": self.graphs(self.study.scheme)}
+        seeds = list(range(min(convergence["seeds"], self.config["seeds"])))
+        settings = {"recipe": self.recipe(method), "seeds": seeds, "sweeps": convergence["sweeps"]}
+        return self.add("trace", self.path(paths.TRACES), inputs, settings)
+
+    def model(self) -> str:
+        study, sweep = self.study, self.study.sweeps[self.study.final]
+        inputs = {"dataset": self.dataset} | self.batch_inputs(study.final)
+        if self.is_tuned():
+            inputs["summary"] = self.path(paths.SUMMARY)
+        recipe = self.recipe(study.final, {} if self.is_tuned() else sweep.points[0])
+        return self.add("model", self.path(paths.MODEL), inputs, recipe)
+
+    def report(self) -> str:
+        source = self.study.source
+        inputs = {"dataset": self.dataset, "model": self.model(), "sheets": source.sheets}
+        settings = {"design": source.design, "tuned": self.is_tuned()}
+        folder = Path(self.dataset).parent
+        optional = [str(folder / "survival.pdf")] if "survival" in source.design else []
+        return self.add("draw_report", self.path(paths.REPORT), inputs, settings, optional=optional)
+
+    def counted_from(self) -> Files:
+        """The methods are compared at the number of clusters that the user is given."""
+        if self.study.sweeps[self.study.final].method == RECOMMENDED:
+            return {"model": self.model()}
+        return super().counted_from()
+
+    def is_tuned(self) -> bool:
+        """Whether the final method has settings to choose from."""
+        sweep = self.study.sweeps[self.study.final]
+        return len(sweep.points) > 1 or "view" in METHODS[sweep.method].axes
+
+    def fit_inputs(self, name: str) -> Files:
+        return self.data(self.study.sweeps[name].takes, self.study.scheme) | self.batch_inputs(name)
+
+    def batch_inputs(self, name: str) -> Files:
+        takes_batch = self.study.sweeps[name].method == RECOMMENDED and "batch" in self.study.entry
+        return {"sheets": self.study.source.sheets} if takes_batch else {}
+
+    def recipe(self, name: str, point: Point | None = None) -> dict[str, Any]:
+        """The fields of a `Recipe`."""
+        sweep, design = self.study.sweeps[name], self.study.source.design
+        return {
+            "name": name,
+            "home": METHODS[sweep.method].home,
+            "settings": sweep.settings | (point or {}),
+            "n_clusters": self.study.n_clusters,
+            "axes": METHODS[sweep.method].axes,
+            "design": design | {"survival": None} if self.batch_inputs(name) else None,
+        }
 
 
-def _kmeans_group(point: paths.Point) -> str:
-    """One K-means job takes the fits that differ only along the last axis."""
+class _Selection(_Steps):
+    def targets(self) -> list[str]:
+        self.asked = asked = self.config["selection"]
+        self.fractions = sorted(set(map(float, asked["fractions"])))
+        require_known("selection.normalise", "scheme", asked["normalise"], SCHEMES)
+        for key in ("methods", "parameters"):
+            for name in asked[key]:
+                require_known(f"selection.{key}", "selector", name, SELECTORS)
+        for name, given in asked["parameters"].items():
+            fixed = ["n_features", "normalise", "n_neighbors"]
+            check_parameters(f"selection.parameters.{name}", SELECTORS[name], given, fixed)
+        runs = [self.runs(name) for name in dict.fromkeys([*asked["methods"], *CONTROLS])]
+        look = {"title": self.study.title, "dpi": self.config["figures"]["dpi"]}
+        return [self.add("draw_selection", self.path(paths.SELECTION), {"runs": runs}, look)]
+
+    def runs(self, name: str) -> str:
+        inputs = self.data("views", self.asked["normalise"])
+        inputs |= {} if name in CONTROLS else {"kept": self.kept(name)}
+        settings = {
+            "recipe": self.recipe(name, "", {}),
+            "fractions": [1.0] if name == "all" else self.fractions,
+            "seeds": self.config["seeds"],
+        }
+        output = self.path(paths.SELECTION_RUNS, selector=name)
+        return self.add("score_selection", output, inputs, settings)
+
+    def kept(self, name: str) -> str:
+        selector, scheme = SELECTORS[name].estimator(), self.asked["normalise"]
+        # A selector that takes samples with missing views clusters them as they were read.
+        inputs = self.data("dataset" if selector.handles_missing else "views", scheme)
+        inputs |= {"graphs": self.graphs(scheme)} if selector.uses_graphs else {}
+        given = {"normalise": scheme if selector.handles_missing else None}
+        if hasattr(selector, "n_neighbors"):
+            given["n_neighbors"] = self.study.settings["graph"]["n_neighbors"]
+        given |= self.asked["parameters"].get(name, {})
+        recipe = self.recipe(name, SELECTORS[name].home, given)
+        settings = {"recipe": recipe, "fractions": self.fractions}
+        return self.add("select_features", self.path(paths.KEPT, selector=name), inputs, settings)
+
+    def recipe(self, name: str, home: str, given: dict[str, Any]) -> dict[str, Any]:
+        settings, n_clusters = dict(sorted(given.items())), self.study.n_clusters
+        return {"name": name, "home": home, "settings": settings, "n_clusters": n_clusters}
+
+
+def _row(point: Point) -> str:
     return point_name(dict(list(point.items())[:-1]))
-
-
-@cache
-def _fingerprint(script: Path, method: str | None) -> str:
-    home = None if method is None else module_file(METHODS[method].home.partition(":")[0])
-    skip = _UNUSED_BY_FACTORISE if script.stem in ("factorise", "trace") else ()
-    return code_fingerprint([script, *filter(None, [home])], skip)
-
-
-def _check_colours(name: str) -> None:
-    if name != "viridis":  # the default, which is not worth importing matplotlib for
-        from matplotlib import colormaps
-
-        if name not in colormaps:
-            raise InputError(
-                f"figures.colours: Found {name!r}, which must be the name of a matplotlib colour "
-                "map, such as viridis, magma or Greys."
-            )

@@ -1,8 +1,6 @@
 """The jobs that select features and score the selections."""
 
 import logging
-from pkgutil import resolve_name
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +8,8 @@ import pandas as pd
 from coufc import store
 from coufc.core.dataset import Dataset
 from coufc.core.errors import InputError
-from coufc.pipeline.recipe import Recipe, read_data, read_graphs
+from coufc.pipeline.recipe import Recipe, sweep_data
+from coufc.pipeline.record import Job
 from coufc.selection.base import feature_count
 from coufc.selection.evaluation import control, score_columns, selections
 from coufc.tables.safe import write_table
@@ -18,24 +17,16 @@ from coufc.tables.safe import write_table
 log = logging.getLogger(__name__)
 
 
-def select_features(
-    kept_file: str,
-    table: str,
-    *,
-    recipe: dict[str, Any],
-    fractions: list[float],
-    data_file: str,
-    graphs_file: str | None = None,
-    count_file: str | None = None,
-) -> None:
+def select_features(job: Job, table: str) -> None:
     """Store the columns kept at each fraction, and list them by name."""
-    data, graphs, method = read_data(data_file), read_graphs(graphs_file), Recipe(**recipe)
-    n_clusters = method.count(data, count_file)
-    selector = resolve_name(method.home)(n_clusters, random_state=0, **method.settings)
+    method, fractions = Recipe(**job.settings["recipe"]), job.settings["fractions"]
+    data, graphs = sweep_data(job.inputs)
+    n_clusters = int(method.count(data, job.inputs))
+    selector = method.build(n_clusters, 0)
     if not selector.handles_missing and not data.present.all():
         data, graphs = _complete_samples(data, n_clusters), None
     kept = selections(selector, data, _counts(data, fractions), graphs=graphs)
-    store.write(kept_file, "selection", {"kept": kept}, recipe | {"fractions": fractions})
+    store.write(job.output, "selection", {"kept": kept}, job.settings)
     views = np.repeat(data.view_names, [view.shape[1] for view in data.views])
     names = np.concatenate([data.features(v) for v in range(len(data.views))])
     parts = (
@@ -45,26 +36,18 @@ def select_features(
     write_table(pd.concat(map(pd.DataFrame, parts)), table)
 
 
-def score_selection(
-    output: str,
-    *,
-    recipe: dict[str, Any],
-    fractions: list[float],
-    seeds: int,
-    data_file: str,
-    kept_file: str | None = None,
-    count_file: str | None = None,
-) -> None:
-    """Store a K-means run for each fraction and seed. With no ``kept_file``, it is a control."""
-    data, method = read_data(data_file), Recipe(**recipe)
+def score_selection(job: Job) -> None:
+    """Store a K-means run for each fraction and seed, of a selector or of a control."""
+    data, method = sweep_data(job.inputs)[0], Recipe(**job.settings["recipe"])
+    fractions, seeds = job.settings["fractions"], job.settings["seeds"]
     if data.labels is None:
         raise InputError(
             "Comparing selectors needs known classes. Set labels in the data set's entry. To "
             "choose features without them, use `coufc select`."
         )
-    n_clusters = method.count(data, count_file)
+    n_clusters = int(method.count(data, job.inputs))
     data = _complete_samples(data, n_clusters)
-    stored = store.read(kept_file, "selection")["kept"] if kept_file else None
+    stored = store.read(job.inputs["kept"], "selection")["kept"] if "kept" in job.inputs else None
     runs = []
     for at, count in enumerate(_counts(data, fractions)):
         kept = [stored[at]] * seeds if stored else control(method.name, data, count, range(seeds))
@@ -72,7 +55,7 @@ def score_selection(
         scores = score_columns(data, kept, n_clusters, range(seeds))
         runs += [point | {"seed": seed} | measures for seed, measures in enumerate(scores)]
     columns = {name: np.array([run[name] for run in runs]) for name in runs[0]}
-    store.write(output, "selection runs", {"runs": columns}, recipe | {"seeds": seeds})
+    store.write(job.output, "selection runs", {"runs": columns}, job.settings)
 
 
 def _counts(data: Dataset, fractions: list[float]) -> list[int]:

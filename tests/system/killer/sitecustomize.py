@@ -1,4 +1,4 @@
-"""On PYTHONPATH, this kills the whole process group at the moment that KILL_AT names.
+"""On PYTHONPATH, this kills the process, or with KILL_ALL its group, at the moment KILL_AT.
 
 KILL_AT is an audit event and a pattern for its path. A file about to be renamed is first cut to
 half its length, as if the kill had come in the middle of writing it.
@@ -16,7 +16,7 @@ def watch(event, arguments):
     if event == EVENT and re.search(PATTERN, str(arguments[0])):
         if event == "os.rename":
             os.truncate(arguments[0], os.lstat(arguments[0]).st_size // 2)
-        os.killpg(0, signal.SIGKILL)
+        os.kill(0 if os.environ["KILL_ALL"] else os.getpid(), signal.SIGKILL)
 
 
 sys.addaudithook(watch)

@@ -1,18 +1,35 @@
 import re
-from pathlib import Path
-from types import SimpleNamespace
+from copy import deepcopy
+from itertools import product
 
 import pytest
 import yaml
+from snakemake.utils import update_config
 
 from coufc.core.errors import InputError
 from coufc.methods import METHODS
 from coufc.pipeline import paths, resources
-from coufc.pipeline.fingerprint import SOURCE_ROOT, source_files
-from coufc.pipeline.outline import outline, settings_of
+from coufc.pipeline.plan import Plan
+from tests.project import ROOT, SMALL, write_toy_data
 
-HOME = Path(__file__).parents[2]
-TOY = SimpleNamespace(dataset="toy")
+
+@pytest.fixture
+def make_plan(tmp_path, monkeypatch):
+    """Plan the default config with some keys replaced, in a folder that has the toy data."""
+    write_toy_data(tmp_path / "entrée")
+    monkeypatch.chdir(tmp_path)
+
+    def make(**changes):
+        config = yaml.safe_load((ROOT / "config" / "config.yaml").read_text())
+        update_config(config, deepcopy(SMALL))
+        update_config(config, changes)
+        return Plan(config, ROOT)
+
+    return make
+
+
+def fits(plan):
+    return {part.output: part.settings for job in plan.jobs.values() for part in job.parts}
 
 
 @pytest.mark.parametrize(
@@ -42,6 +59,14 @@ TOY = SimpleNamespace(dataset="toy")
         ({"datasets": {"toy": {"views": {"b": "no.csv"}}}}, "views.b: The file 'no.csv'"),
         ({"run": ["paper"], "datasets": {"paper": {"file": "x"}}}, "kept for results/paper"),
         ({"seeds": 10_000, "seeds_per_job": 1, "grid": {"beta": [1, 2, 3, 4, 5]}}, "the limit"),
+        ({"datasets": {"toy": {"samples": "no.csv"}}}, "toy.samples: The file 'no.csv'"),
+        ({"datasets": {"toy": {"survival": "months"}}}, "toy.survival: Found ['months']"),
+        ({"datasets": {"toy": {"weights": {"a": -1}}}}, "toy.weights.a: Found -1"),
+        ({"datasets": {"toy": {"batch": "site"}}}, "toy.batch: Only the method 'stable'"),
+        ({"selection": {"methods": ["amsf"]}}, "Did you mean 'amfs'"),
+        ({"selection": {"fractions": [20]}}, "selection.fractions"),
+        ({"selection": {"normalise": "z"}}, "Unknown scheme"),
+        ({"selection": {"parameters": {"amfs": {"nu": 1}}}}, "Unknown parameter 'nu'"),
     ],
 )
 def test_a_bad_config_gets_a_message_that_names_the_place(make_plan, changes, message):
@@ -70,22 +95,59 @@ def test_a_number_is_one_grid_point_however_it_is_spelt(make_plan):
     plain = make_plan(grid={"alpha": [0.001, 1, 100000]})
     mixed = make_plan(grid={"alpha": ["1e5", 1.0, "1e-3", 1, "1"], "beta": "0.01"}, seeds="3")
 
-    assert mixed.label_files(TOY) == plain.label_files(TOY)
-    assert repr(mixed.studies) == repr(plain.studies)
+    assert repr(fits(mixed)) == repr(fits(plain))
 
 
-@pytest.mark.parametrize("value", [0, 1e-7, 0.1 + 0.2, 0.3, 1234567.5, 10**15])
-def test_a_point_is_read_back_from_its_name_exactly(value):
-    point = {"alpha": value, "beta": 1}
+def test_points_that_differ_in_the_last_digit_have_their_own_names():
+    values = [0, 1e-7, 0.1 + 0.2, 0.3, 1234567.5, 10**15]
 
-    assert paths.parse_point(paths.point_name(point)) == point
+    assert [float(paths.point_name({"alpha": value})[6:]) for value in values] == values
 
 
 @pytest.mark.parametrize("per_job", [1, 3, 7, 50])
-def test_the_blocks_hold_each_seed_once(per_job):
-    blocks = paths.seed_blocks(7, per_job)
+def test_each_point_and_seed_is_in_one_job(make_plan, per_job):
+    grid = {"alpha": [1, 2, 3], "beta": [1, 2]}
+    plan = make_plan(seeds=7, seeds_per_job=per_job, grid=grid, methods=["coufc"])
 
-    assert [seed for block in blocks for seed in paths.parse_seeds(block)] == list(range(7))
+    parts = [part.settings for job in plan.jobs.values() for part in job.parts]
+    points = [(part["recipe"]["settings"], part["seeds"]) for part in parts]
+    runs = sorted((at["alpha"], at["beta"], seed) for at, seeds in points for seed in seeds)
+    assert runs == list(product(*grid.values(), range(7)))
+
+
+def test_a_few_fits_share_a_job_and_a_full_sweep_has_one_for_each_alpha(make_plan):
+    def count(**changes):
+        return sum(bool(job.parts) for job in make_plan(**changes).jobs.values())
+
+    assert count(methods=list(METHODS), seeds=1) == 1
+    assert count(methods=["coufc"], seeds=20, grid={"alpha": [1, 2, 3], "beta": [1, 2]}) == 3
+
+
+@pytest.mark.parametrize("parameters", [None, {"coufc": {"tol": 0}}, {"stable": {}}])
+def test_coufc_starts_as_in_the_paper_whatever_else_is_set(make_plan, parameters):
+    settings = make_plan(parameters=parameters).studies["toy"].sweeps["coufc"].settings
+
+    assert (settings["start"], settings["normalise"]) == ("random", "rows")
+
+
+def test_a_sheet_reaches_no_fit_but_those_that_take_its_batches(make_plan):
+    def readers(**entry):
+        entry = {"toy": {"samples": "entrée/sheet.csv"} | entry}
+        plan = make_plan(methods=["coufc", "stable"], datasets=entry)
+        jobs = (part for job in plan.jobs.values() for part in job.parts or [job])
+        return {job.output[12:] for job in jobs if "entrée/sheet.csv" in job.files}
+
+    assert readers(survival=["months", "died"]) == {"report.html", "provenance.json"}
+    assert readers(batch="site") - readers() == {"model.h5", "fits/stable/all/seeds-0-2.h5"}
+
+
+def test_a_module_needs_only_its_own_data_set_whose_files_may_be_yet_to_come():
+    entry = {"views": ["out/a.csv"], "labels": "cell.type"}
+
+    plan = Plan({"datasets": {"mine": entry}}, ROOT, module=True, place="sub/".__add__)
+
+    assert "sub/results/mine/report.html" in plan.targets
+    assert plan.jobs["sub/results/mine/dataset.h5"].files == ["out/a.csv"]
 
 
 def test_a_data_set_overrides_only_the_settings_that_it_names(make_plan):
@@ -102,7 +164,7 @@ def test_own_files_under_a_registered_name_replace_its_entry(make_plan):
     plan = make_plan(run=["sensit"], datasets={"sensit": {"file": "entrée/b.csv"}})
 
     assert plan.studies["sensit"].source.files == ["entrée/b.csv"]
-    assert not plan.studies["sensit"].source.downloads
+    assert "results/sensit/source" not in plan.jobs
 
 
 def test_the_name_lists_beside_a_matrix_market_file_are_inputs(make_plan, tmp_path):
@@ -115,9 +177,9 @@ def test_the_name_lists_beside_a_matrix_market_file_are_inputs(make_plan, tmp_pa
 
 
 def test_the_paper_config_plans_every_method_and_the_papers_points(make_plan):
-    plan = make_plan(**yaml.safe_load((HOME / "config" / "paper.yaml").read_text()))
+    plan = make_plan(**yaml.safe_load((ROOT / "config" / "paper.yaml").read_text()))
 
-    for name, published in plan.published.items():
+    for name, published in plan.config["published"].items():
         sweeps = plan.studies[name].sweeps
         assert set(published["scores"]) <= set(METHODS) <= set(sweeps)
         assert published["point"] in sweeps["coufc"].points
@@ -125,30 +187,15 @@ def test_the_paper_config_plans_every_method_and_the_papers_points(make_plan):
         assert sweeps["clfl"].title == "CLFL (reconstructed)"
 
 
-@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
-def test_the_outline_of_an_estimator_agrees_with_the_class(method):
-    real, read = method.estimator(), outline(method.home)
-
-    assert settings_of(read) == real().get_params()
-    assert (read.uses_graphs, read.labels_itself) == (real.uses_graphs, real.labels_itself)
-
-
 def test_resources_follow_the_input_and_double_on_retry(tmp_path):
-    small, large, job = tmp_path / "small", tmp_path / "large", SimpleNamespace(seeds="0-19")
+    small, large = tmp_path / "small", tmp_path / "folder" / "large"
     small.write_bytes(b"0")
+    large.parent.mkdir()
     with large.open("wb") as file:
-        file.truncate(400_000_000)
+        file.truncate(4_000_000_000)
 
-    for request in (resources.memory(10, per_seed=2), resources.minutes(0, per_seed=0.05)):
-        assert request(job, [large], 1) > 10 * request(job, [small], 1)
-        assert request(job, [large], 3) == 4 * request(job, [large], 1)
-    for threads in (resources.threads_by_size, resources.threads_by_embeddings):
-        assert threads(job, [small]) == 1 < threads(job, [large])
-
-
-def test_a_stage_depends_on_modules_that_it_imports_late_or_by_name_and_on_no_later_stage():
-    files = source_files([HOME / "workflow" / "scripts" / "read.py"])
-    modules = {f.relative_to(SOURCE_ROOT / "coufc") for f in files if SOURCE_ROOT in f.parents}
-
-    assert {Path("read/matlab.py"), Path("read/market.py"), Path("store.py")} <= modules
-    assert not {module.parts[0] for module in modules} & {"models", "figures", "factorise"}
+    for request in (resources.memory(10), resources.minutes(0.05)):
+        assert request(None, [large.parent], 1) > 10 * request(None, [small], 1)
+        assert request(None, [large], 3) == 4 * request(None, [large], 1)
+    threads = resources.threads_by_size(5)
+    assert (threads(None, [small]), threads(None, [large])) == (1, resources.MOST_THREADS)
