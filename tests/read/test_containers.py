@@ -3,7 +3,6 @@
 import gzip
 import itertools
 
-import anndata
 import h5py
 import numpy as np
 import pandas as pd
@@ -169,11 +168,12 @@ def test_a_row_of_nan_is_a_missing_view(read_mat):
 
 
 def test_npz_holds_views_and_labels(tmp_path):
-    np.savez(tmp_path / "set.npz", rna=A, protein=B, labels=Y[:, 0])
+    np.savez(tmp_path / "set.npz", rna=A, rna_features=list("wxyz"), protein=B, labels=Y[:, 0])
 
     dataset = read_dataset([tmp_path / "set.npz"])
 
     assert dataset.view_names == ["rna", "protein"]
+    assert dataset.features(0).tolist() == list("wxyz")
     assert dataset.labels[:2].tolist() == ["1", "2"]
 
 
@@ -194,35 +194,6 @@ def test_nothing_is_unpickled(tmp_path, name, save):
     assert not (tmp_path / "sprung").exists()
 
 
-def annotated(matrix, rows=slice(None)):
-    obs = pd.DataFrame({"tissue": pd.Categorical(Y[:, 0].astype(str))}, index=IDS)
-    return anndata.AnnData(matrix, obs, layers={"counts": sparse.csr_matrix(2 * matrix)})[
-        rows
-    ].copy()
-
-
-def test_h5ad_gives_the_chosen_layer_and_labels(tmp_path):
-    annotated(A).write_h5ad(tmp_path / "a.h5ad")
-
-    dataset = read_dataset([tmp_path / "a.h5ad"], layer="counts", labels="tissue")
-
-    assert_views(dataset, 2 * A)
-    assert dataset.labels.tolist() == Y[:, 0].astype(str).tolist()
-    with pytest.raises(InputError, match=r"no layer 'spliced'.*X, counts"):
-        read_dataset([tmp_path / "a.h5ad"], layer="spliced")
-
-
-def test_h5ad_is_a_view_for_each_type_of_feature_and_lists_its_annotations(tmp_path):
-    cells = annotated(np.hstack([A, B]))
-    cells.var["feature_types"] = ["Gene Expression"] * 4 + ["Antibody Capture"] * 50
-    cells.write_h5ad(tmp_path / "a.h5ad")
-
-    assert_views(read_dataset([tmp_path / "a.h5ad"]), A, B)
-    assert_views(read_dataset([tmp_path / "a.h5ad"], select="Antibody Capture"), B)
-    with pytest.raises(InputError, match=r"Choose among: .*tissue"):
-        read_dataset([tmp_path / "a.h5ad"], labels="organ")
-
-
 def test_training_and_test_sets_of_one_width_are_not_turned_into_views(read_mat):
     variables = {"X1": B, "X2": B, "XTe1": B[:9], "XTe2": B[:9], "trainLabel": Y}
 
@@ -231,19 +202,36 @@ def test_training_and_test_sets_of_one_width_are_not_turned_into_views(read_mat)
     assert_views(read_mat(variables, select=["X1", "X2"]), B, B)
 
 
-def test_h5mu_matches_its_modalities_by_cell(tmp_path):
-    with h5py.File(tmp_path / "a.h5mu", "w") as file:
-        modalities = file.create_group("mod")
-        anndata.io.write_elem(modalities, "rna", annotated(A, slice(None, 4, -1)))
-        anndata.io.write_elem(modalities, "adt", annotated(B))
-        modalities.attrs["mod-order"] = ["rna", "adt"]
+@pytest.mark.parametrize("version", [2, 3])
+def test_cell_rangers_hdf5(tmp_path, version):
+    matrix, names = sparse.csc_array(np.hstack([A, B]).T), np.array(range(54), "S")
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        group = file.create_group("matrix" if version == 3 else "GRCh38")
+        group.update(
+            {part: getattr(matrix, part) for part in ("data", "indices", "indptr", "shape")}
+        )
+        group["barcodes"] = np.array(IDS, "S")
+        group["features/name" if version == 3 else "gene_names"] = names
+        if version == 3:
+            group["features/feature_type"] = np.array(["Gene Expression"] * 4 + ["Peaks"] * 50, "S")
 
-    dataset = read_dataset([tmp_path / "a.h5mu"], labels="adt:tissue")
+    dataset = read_dataset([tmp_path / "a.h5"])
 
-    assert dataset.view_names == ["rna", "adt"]
-    assert_views(dataset, np.vstack([np.zeros((5, 4)), A[5:]]), B)
-    assert dataset.labels.tolist() == Y[:, 0].astype(str).tolist()
-    assert_views(read_dataset([tmp_path / "a.h5mu"], select="adt"), B)
+    assert_views(dataset, *([A, B] if version == 3 else [np.hstack([A, B])]))
+    assert (dataset.samples.tolist(), dataset.features(0)[1]) == (IDS, "1")
+
+
+def test_fractions_under_a_banner_that_says_integer_are_kept(tmp_path):
+    io.mmwrite(tmp_path / "a.mtx", sparse.coo_array(A))
+    (tmp_path / "a.mtx").write_text((tmp_path / "a.mtx").read_text().replace("real", "integer"))
+
+    assert_views(read_dataset([tmp_path / "a.mtx"]), A)
+
+
+def test_r_integer_na_in_an_array_is_a_gap(tmp_path):
+    np.save(tmp_path / "a.npy", np.array([[1, -(2**31)], [3, 4]], np.int32))
+
+    assert_views(read_dataset([tmp_path / "a.npy"]), [[1, np.nan], [3, 4]])
 
 
 def test_a_cell_ranger_folder_is_a_view_for_each_kind_of_feature(tmp_path):
@@ -274,6 +262,7 @@ def test_a_name_list_of_the_wrong_length_is_refused(tmp_path, depth):
 
 
 def test_a_workbook_has_a_view_a_sheet(tmp_path):
+    pytest.importorskip("openpyxl")
     with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
         pd.Series(["About these data"]).to_excel(
             book, sheet_name="About", index=False, header=False

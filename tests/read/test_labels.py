@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from coufc import InputError
+from tests.read.conftest import needs_library
 from tests.read.conftest import read_by_id as read_dataset
 
 IDS = pd.Index([f"s{number}" for number in range(12, 0, -1)], name="id")
@@ -86,6 +87,7 @@ def test_a_column_of_a_table_of_annotations_must_be_chosen(tmp_path):
     ],
 )
 def test_labels_in_other_formats(name, save):
+    needs_library(name)
     save(name)
 
     assert read_dataset(["view.csv"], labels=name).labels[::-1].tolist() == CLASSES.tolist()

@@ -3,7 +3,6 @@
 import gzip
 import sys
 
-import anndata
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +10,7 @@ from scipy import io, sparse
 
 from coufc import InputError
 from coufc.core.matrices import to_dense
+from tests.read.conftest import needs_library
 from tests.read.conftest import read_by_id as read_dataset
 
 IDS = [f"s{number}" for number in range(1, 41)]
@@ -118,7 +118,7 @@ SAVERS = {
     "a.XLSX": lambda path: SHUFFLED.to_excel(path, startrow=2, startcol=1, engine="openpyxl"),
     "a.parquet": SHUFFLED.to_parquet,
     "a.pq": SHUFFLED.reset_index().to_parquet,
-    "a.h5ad": anndata.AnnData(SHUFFLED).write_h5ad,
+    "a.h5ad": lambda path: pytest.importorskip("anndata").AnnData(SHUFFLED).write_h5ad(path),
     "a.mtx": save_market,
     "a.npy": lambda path: np.save(path, TABLE),
     "a.npz": lambda path: np.savez(path, a=SHUFFLED, sample_ids=SHUFFLED.index.to_numpy(str)),
@@ -129,6 +129,7 @@ SAVERS = {
 
 @pytest.mark.parametrize("name", SAVERS)
 def test_every_format_gives_the_same_matrix(tmp_path, name):
+    needs_library(name)
     SAVERS[name](tmp_path / name)
 
     dataset = read_dataset([tmp_path / name])
@@ -140,6 +141,7 @@ def test_every_format_gives_the_same_matrix(tmp_path, name):
 @pytest.mark.parametrize("name", [name for name in SAVERS if name != "a.XLSX"])
 def test_a_truncated_file_is_named(tmp_path, name):
     path = tmp_path / name
+    needs_library(name)
     SAVERS[name](path)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
 
@@ -189,6 +191,7 @@ def test_ids_count_for_more_than_the_row_numbers_beside_them(read, ids):
 
 
 def test_a_default_index_in_parquet_matches_a_shuffled_one(tmp_path):
+    needs_library("a.parquet")
     table = TABLE.reset_index(drop=True)
     table.to_parquet(tmp_path / "a.parquet")
     table.sample(frac=1, random_state=0).to_parquet(tmp_path / "b.parquet")
@@ -315,7 +318,7 @@ def test_columns_can_be_dropped_and_the_ids_named(read):
 
 
 def test_a_missing_extra_says_how_to_install_it(tmp_path, monkeypatch):
-    TABLE.to_excel(tmp_path / "a.xlsx")
+    (tmp_path / "a.xlsx").touch()
     monkeypatch.setitem(sys.modules, "openpyxl", None)
 
     with pytest.raises(InputError, match=r"pip install 'coufc\[excel\]'"):
