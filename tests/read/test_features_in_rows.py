@@ -13,9 +13,9 @@ pytestmark = pytest.mark.usefixtures("here")
 
 COUNTS = table(most=900)
 BARCODES = [f"TCGA-AB-{1000 + number}-01" for number in range(24)]
-SYMBOLS = "A1BG ACTB BCL2 CD4 CD8A COL1A1 EGFR FOXP3 IL6 KRT5 MAX MYC RPL3 SLC2A1 TP53".split()
-LINES = "MCF7 A549 K562 HELA PC3 HT29 U251 HCT116 SKOV3 T47D CAKI1 DU145".split()
-ORGANS = "liver lung skin heart brain colon bone blood".split()
+SYMBOLS = ["A1BG", "ACTB", "BCL2", "CD4", "COL1A1", "EGFR", "IL6", "KRT5", "MAX", "MYC", "TP53"]
+LINES = ["MCF7", "A549", "K562", "HELA", "PC3", "HT29", "U251", "HCT116", "SKOV3", "T47D", "DU145"]
+ORGANS = ["liver", "lung", "skin", "heart", "brain", "colon", "bone", "blood"]
 OTHER = table(features=["fat", "sugar"], seed=1).rename_axis("sample")
 
 
@@ -145,7 +145,7 @@ def test_facts_and_summaries_are_neither_samples_nor_features(program, beside_ot
 def test_an_unknown_column_is_asked_about_unless_another_file_knows_the_samples():
     text = by_features(COUNTS, before={"exons": 7})
 
-    with pytest.raises(InputError, match="--drop 'exons'.*--features 'exons'"):
+    with pytest.raises(InputError, match=r"--drop 'exons'.*--features 'exons'"):
         read_texts(text)
     assert_holds(read_texts(text, drop="exons"), COUNTS)
     assert_holds(read_texts(text, OTHER.to_csv()), COUNTS, OTHER)

@@ -54,7 +54,7 @@ def test_a_mark_that_could_be_either_is_asked_about(view, separator, mark):
     text = shown(view, "{:,}", mark).to_csv(sep=separator)
     as_thousands, as_decimal = ("point", "comma") if mark == "," else ("comma", "point")
 
-    with pytest.raises(InputError, match="thousands.*--decimal"):
+    with pytest.raises(InputError, match=r"thousands.*--decimal"):
         read_texts(text)
     assert_holds(read_texts(text, decimal=as_thousands), view)
     assert_holds(read_texts(text, decimal=as_decimal), view.where(view < 1000, view / 1000))
@@ -122,7 +122,7 @@ def test_a_long_preamble_and_a_row_of_units_are_skipped():
 
 @pytest.mark.parametrize("decimal, separator", [(".", ","), (",", ";")])
 def test_a_very_wide_table_reads_as_a_narrow_one(decimal, separator):
-    view = table(["007", "NA", "7"], [f"cg{number:08}" for number in range(5000)])
+    view = table(["007", "NA", "7"], [f"cg{number:08}" for number in range(50_001)])
     view = view.mask(view > 15)
     text = view.assign(label=["None", "a", "a"]).to_csv(sep=separator, decimal=decimal)
 
@@ -167,7 +167,7 @@ def test_a_long_table_may_hold_several_views():
     "long", [LONG.assign(error=0.5), pd.concat([LONG, LONG[:1]]), LONG.assign(value=3)[1:]]
 )
 def test_a_long_table_that_leaves_a_choice_is_refused(long):
-    with pytest.raises(InputError, match="long table.*[pP]ivot"):
+    with pytest.raises(InputError, match=r"long table.*[pP]ivot"):
         read_texts(long.to_csv(index=False))
 
 
@@ -219,7 +219,7 @@ def test_a_named_column_that_every_table_has_is_asked_about():
     ]
     texts = [view.to_csv() for view in views]
 
-    with pytest.raises(InputError, match="--labels 'age'.*--features 'age'"):
+    with pytest.raises(InputError, match=r"--labels 'age'.*--features 'age'"):
         read_texts(*texts)
     assert_holds(read_texts(*texts, features="age"), *views)
     assert read_texts(*texts, labels="age").samples.tolist() == SAMPLES

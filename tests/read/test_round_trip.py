@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -152,12 +153,12 @@ def test_damaged_text_gives_a_data_set_or_a_message_of_ours():
         rng = np.random.default_rng(seed)
         name = str(rng.choice([*seeds, "a.txt", "a.txt", "a.txt"]))
         Path(name).write_bytes(mutated(rng, seeds.get(name) or written(rng, planted(rng)[0])))
-        attempts = [
-            lambda: read_dataset([name]),
-            lambda: read_dataset(["view.csv"], labels=name),
-            lambda: read_sheet(name, view.index),
-        ]  # noqa: B023
-        for attempt in attempts:
+        as_labels = partial(read_dataset, "view.csv", labels=name)
+        for attempt in (
+            partial(read_dataset, name),
+            as_labels,
+            partial(read_sheet, name, view.index),
+        ):
             try:
                 attempt()
             except InputError as error:

@@ -46,14 +46,11 @@ def test_a_sheet_reads_the_same_in_every_form(text):
     assert_sheet(read_sheet("sheet.txt", SAMPLES))
 
 
-@pytest.mark.parametrize("file", ["sheet.xlsx", "sheet.parquet", "sheet.h5ad", "sheet.npz"])
+@pytest.mark.parametrize("file", ["sheet.xlsx", "sheet.parquet", "sheet.h5ad"])
 def test_a_sheet_in_another_format(file):
     needs_library(file)
     if file.endswith("h5ad"):
         pytest.importorskip("anndata").AnnData(obs=MIXED).write_h5ad(file)
-    elif file.endswith("npz"):
-        columns = {name: np.array(cells.fillna("").tolist()) for name, cells in MIXED.items()}
-        np.savez(file, samples=MIXED.index.to_numpy(str), rna=np.ones((24, 3)), **columns)
     else:
         (MIXED.to_excel if file.endswith("xlsx") else MIXED.to_parquet)(file)
 

@@ -38,12 +38,8 @@ def modalities_of_object(data: Any) -> Modalities:
     def modality(own: Any) -> Modality:
         found = {} if own.raw is None else {"raw": (own.raw.X, own.raw.var)}
         found |= {name: (matrix, own.var) for name, matrix in [*own.layers.items(), ("X", own.X)]}
-        usable = {
-            name: pair for name, pair in found.items() if pair[0] is not None and len(pair[1])
-        }
-        return Modality(
-            own.obs, {name: partial(load, *pair) for name, pair in usable.items() if name}
-        )
+        keys = [name for name, (x, var) in found.items() if name and x is not None and len(var)]
+        return Modality(own.obs, {name: partial(load, *found[name]) for name in keys})
 
     if not hasattr(data, "mod"):
         return {None: modality(data)}
@@ -63,7 +59,7 @@ def modalities_of_file(path: Path) -> Iterator[Modalities]:
 
     def modality(group: Any) -> Modality:
         places = {"raw": "raw/X"} | {key: f"layers/{key}" for key in group.get("layers", ())}
-        layers = {}
+        layers: dict[str, Any] = {}
         for name, place in (places | {"X": "X"}).items():
             node = group.get(place)
             shape = None if node is None else node.attrs.get("shape", getattr(node, "shape", [1]))
@@ -121,27 +117,19 @@ def split_modalities(found: Modalities, home: str, name: str, options: Options) 
 
 
 def read_obs(path: Path) -> pd.DataFrame:
-    with modalities_of_file(path) as found:
-        return joined_obs(found)
-
-
-def joined_obs(found: Modalities) -> pd.DataFrame:
     """The ids, then all of obs. A modality's is rna:donor, and also donor where they all agree."""
-    frames = [own.obs.add_prefix(f"{key}:" if key else "") for key, own in found.items()]
-    obs = pd.concat(frames, axis=1) if len(frames) > 1 else frames[0]
-    obs = obs.loc[:, ~obs.columns.duplicated()].astype(object)
-    for name in dict.fromkeys(name for key, own in found.items() if key for name in own.obs):
-        twins = [f"{key}:{name}" for key in found if f"{key}:{name}" in obs]
-        merged = obs[twins[0]]
-        for twin in twins[1:]:
-            merged = merged.where(merged.notna(), obs[twin])
-        if name not in obs and all(
-            (obs[t].dropna() == merged[obs[t].notna()]).all() for t in twins
-        ):
+    with modalities_of_file(path) as found:
+        frames = [own.obs.add_prefix(f"{key}:" if key else "") for key, own in found.items()]
+    obs = pd.concat(frames, axis=1).astype(object)
+    obs = obs.loc[:, ~obs.columns.duplicated()].copy()
+    for name in dict.fromkeys(
+        name for own in found.values() for name in own.obs if name not in obs
+    ):
+        twins = obs.filter([f"{key}:{name}" for key in found]).to_numpy()
+        merged = twins[np.arange(len(twins)), pd.notna(twins).argmax(axis=1)]
+        if (twins[pd.notna(twins)] == merged.repeat(pd.notna(twins).sum(axis=1))).all():
             obs[name] = merged
-    obs.insert(0, "", obs.index, allow_duplicates=True)
-    obs.attrs["is_indexed"] = True
-    return obs.reset_index(drop=True)
+    return obs.reset_index(names="obs_names", allow_duplicates=True)
 
 
 def _add_labels(

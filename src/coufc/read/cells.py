@@ -73,7 +73,7 @@ def spread(items: Any, most: int) -> Any:
     return items[:: len(items) // most + 1]
 
 
-def spelling(cell: object) -> str:
+def spelling(cell: Any) -> str:
     """Spell a name or a class as text: 3.0 becomes "3", and a missing value ""."""
     if isinstance(cell, str | bytes):
         return (cell if isinstance(cell, str) else cell.decode(errors="replace")).strip()

@@ -72,7 +72,7 @@ def split_variables(variables: Variables, source: str, options: Options, matlab:
         features = feature_names(variables, name, view.shape[1])
         place, is_turned = f"'{name}' in {source}", name in turned
         contents.views.append(
-            Part(titles.get(name, name), place, view, ids, features, is_turned, True)
+            Part(titles.get(name, name), place, view, ids, features, is_turned, False)
         )
     unused = [n for n in variables if is_matrix(variables[n]) and n not in views | classes]
     contents.notes.append(_describe(source, list(views), titles, turned, unused))
@@ -106,20 +106,6 @@ def labels_of_variables(variables: Variables, source: str, name: str | None) -> 
     values = classes[_pick_labels(classes, count, source, variables)]
     ids = sample_names(variables, count)
     return Labels(source, values, [] if ids is None else [ids], fills_its_file=len(variables) == 1)
-
-
-def frame_of_variables(variables: Variables, source: str) -> pd.DataFrame:
-    """The sample ids, then each vector that is as long."""
-    vectors = {
-        n: v.ravel() for n, v in variables.items() if not is_matrix(v) and v.ndim and v.size > 1
-    }
-    for count in dict.fromkeys(map(len, vectors.values())):
-        if (ids := sample_names(vectors, count)) is not None:
-            kept = {n: v for n, v in vectors.items() if len(v) == count and "features" not in n}
-            return pd.DataFrame(
-                {"": ids} | {n: v for n, v in kept.items() if not np.array_equal(v, ids)}
-            )
-    raise ambiguity(source, "has no sample ids", variables, "Save the sample sheet as CSV.")
 
 
 def _images_as_rows(value: Matrix, counts: list[int]) -> Matrix:

@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
+from coufc.core.dataset import Array
 from coufc.core.errors import InputError
 from coufc.read import labels, names
-from coufc.read.containers import frame_of_variables, labels_of_variables, split_variables
-from coufc.read.layout import read_table
+from coufc.read.cells import Style
+from coufc.read.containers import labels_of_variables, split_variables
+from coufc.read.layout import Layout, read_table
 from coufc.read.limits import OPENERS, need_archive, need_cells
-from coufc.read.parts import Contents, Labels, Options, Part
+from coufc.read.parts import Contents, Labels, Options, Part, Row
 from coufc.read.text import Text, read_text
 from coufc.read.variables import Variables
 
@@ -91,26 +92,29 @@ def read_labels(path: Path, column: str | None) -> Labels:
                 title = column if column in sheets else [*usual, *sheets][0]
                 return labels.read_label_table(sheets[title], None if title == column else column)
             case ".parquet" | ".pq" | ".h5ad" | ".h5mu" as suffix:
-                found = labels.labels_of_frame(_frame(path), str(path), column)
+                header, cells, _ = read_cells(path)[0]
+                found = labels.labels_of_cells(header, cells, str(path), column)
                 if suffix.startswith(".h5"):
                     found.ids, found.fills_its_file = found.ids[:1], False
                 return found
         return labels.read_label_table(Text.of_file(path), column)
 
 
-def read_annotations(path: Path, of_text: Callable[[Text], pd.DataFrame]) -> list[pd.DataFrame]:
-    """The tables in a file that may describe the samples."""
+def read_cells(path: Path) -> list[tuple[Row, Array, Style]]:
+    """The header, cells and style of each table in a file that describes samples."""
     with _reading(path):
         match suffix_of(path):
             case ".xlsx" | ".xlsm":
                 sheets = _load("frames:load_sheets")(path).values()
                 tables = [text for text in sheets if b"," in text.data.partition(b"\n")[2]]
-                return [of_text(text) for text in tables or sheets]
-            case ".mat" | ".npz":
-                return [frame_of_variables(_variables(path), str(path))]
-            case ".parquet" | ".pq" | ".h5ad" | ".h5mu":
-                return [_frame(path)]
-        return [of_text(Text.of_file(path))]
+                return [Layout(text).all_cells() for text in tables or sheets]
+            case ".parquet" | ".pq":
+                frame = _load("frames:load_parquet")(path)
+            case ".h5ad" | ".h5mu":
+                frame = _load("annotated:read_obs")(path)
+            case _:
+                return [Layout(Text.of_file(path)).all_cells()]
+        return [(list(map(str, frame.columns)), frame.to_numpy(object), Style())]
 
 
 def read_delimited(path: Path, name: str, options: Options) -> Contents:
@@ -128,11 +132,6 @@ def read_container(path: Path, name: str, options: Options) -> Contents:
             "is a matrix of real numbers with a row for each sample."
         )
     return Contents([Part(name, str(path), matrix[:, None] if matrix.ndim == 1 else matrix)])
-
-
-def _frame(path: Path) -> pd.DataFrame:
-    is_annotated = suffix_of(path).startswith(".h5")
-    return _load("annotated:read_obs" if is_annotated else "frames:load_parquet")(path)
 
 
 def _variables(path: Path) -> Variables:

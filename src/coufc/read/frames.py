@@ -10,7 +10,7 @@ from coufc.core.errors import InputError
 from coufc.read import names
 from coufc.read.cells import Style, is_number, spelling
 from coufc.read.labels import read_label_table
-from coufc.read.layout import find_layout, read_table
+from coufc.read.layout import Layout, read_table
 from coufc.read.limits import need_archive, need_cells
 from coufc.read.parts import Contents, Grid, Options, import_extra, listing
 from coufc.read.text import Text, cells_of_frame
@@ -31,7 +31,7 @@ def read_workbook(path: Path, name: str, options: Options) -> Contents:
         elif options.select and title not in options.select:
             continue
         elif title in options.categories or any(
-            is_number(cell) for row in find_layout(text).rows for cell in row
+            is_number(cell) for row in Layout(text).rows for cell in row
         ):
             contents.extend(read_table(text, title, options))
         else:
@@ -68,7 +68,9 @@ def read_parquet(path: Path, name: str, options: Options) -> Contents:
     header, style = list(frame.columns), Style(missing=set(options.missing))
     whole = [at for at, dtype in enumerate(frame.dtypes) if dtype.kind in "iub"]
     # Ids may be too long for a float.
-    kept = {at: frame.iloc[:, at].tolist() for at in {0, 1, *names.notable(header)} if at in whole}
+    kept = {
+        at: frame.iloc[:, at].tolist() for at in {0, 1, *names.notable(header, ())} if at in whole
+    }
     cells = cells_of_frame(frame, style, kept)
     grid = Grid(name, str(path), header, *cells, lambda row: f"row {row + 1}", style)
     grid.has_default_index = frame.attrs["has_default_index"]
@@ -86,7 +88,7 @@ def load_parquet(path: Path) -> pd.DataFrame:
     is_default = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
     if not is_default:
         name = str(frame.index.name or "")
-        header.insert(0, name if names.means(name, f"{names.ID}|{names.FEATURE_ID}") else "")
+        header.insert(0, name if names.means(name, names.KEY) else "")
         index = pd.DataFrame({-1: frame.index.to_flat_index()})
         frame = pd.concat([index, frame.reset_index(drop=True)], axis=1)
     frame.columns = header

@@ -14,7 +14,7 @@ from coufc.read.parts import Part, listing
 
 
 def remove_class_columns(dataset: Dataset, parts: list[Part], wanted: Collection[str]) -> None:
-    tables = [view for view, part in enumerate(parts) if part.is_table]
+    tables = [view for view, part in enumerate(parts) if part.grid]
     if dataset.labels is None and len(tables) > 1:
         dataset.labels = _classes_in_every_table(dataset, tables, wanted)
     if dataset.labels is None:

@@ -37,11 +37,11 @@ def read_market(path: Path, name: str, options: Options) -> Contents:
     samples, features = _list_beside(path, _SAMPLE_LISTS), _list_beside(path, _FEATURE_LISTS)
     # Lists of terms and of genes go with matrices that have the samples in columns.
     in_columns = bool(samples or features) and _fits(matrix.shape[::-1], samples, features)
-    part.is_oriented = bool(samples or features)
-    if not part.is_oriented:
+    part.can_turn = not (samples or features)
+    if part.can_turn:
         samples, features = _list_beside(path, _ROW_LISTS), _list_beside(path, _COLUMN_LISTS)
     if in_columns:
-        part.transpose()
+        part.matrix, part.is_turned = matrix.T, True
     elif not _fits(matrix.shape, samples, features):
         lengths = listing(
             f"{file} lists {len(rows)}" for file, rows in filter(None, (samples, features))
@@ -66,9 +66,8 @@ def _read_matrix(path: Path) -> Matrix:
     # SciPy would drop the fractions under a banner that says integer, and crashes on a last line
     # that breaks off, or on a NUL.
     banner = data[:200].partition(b"\n")[0]
-    data = b"".join(
-        [re.sub(rb"(?i)integer", b"real", banner), memoryview(data)[len(banner) :], b"\n"]
-    )
+    real = re.sub(rb"(?i)integer", b"real", banner)
+    data = b"".join([real, memoryview(data)[len(banner) :], b"\n"])
     sizes = re.search(rb"(?m)^[ \t]*(\d+)[ \t]+(\d+)[ \t]*(\d*)", data)
     if not sizes or any(data.find(mark, sizes.end()) >= 0 for mark in (b"\0", b",")):
         raise ValueError("it has no size line, or has entries that are not plain numbers")
@@ -105,7 +104,7 @@ def read_cell_ranger(path: Path, name: str, options: Options) -> Contents:
                 matrix = sparse.csr_array(stored, shape=(len(ids), len(features)))
                 matrix.check_format()
                 title = name if key == "matrix" or len(groups) == 1 else key
-                part = Part(title, str(path), matrix, ids, features, True, is_oriented=True)
+                part = Part(title, str(path), matrix, ids, features, True, can_turn=False)
                 contents.views += part.split_by_kind(
                     as_text(group.get("features/feature_type", []))
                 )

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from coufc.core.arrays import align, as_dataset, place_rows
@@ -46,7 +45,7 @@ def _match_by_id(parts: list[Part], notes: list[str]) -> None:
     """Give each sample one spelling, and make sure that the files meet."""
     for part in parts:
         part.refuse_duplicates()
-        if part.ids is None and part.has_default_index:
+        if part.ids is None and part.grid and part.grid.has_default_index:
             numbers = np.arange(part.matrix.shape[0]).astype(str)
             if any(other.ids is not None and np.isin(other.ids, numbers).all() for other in parts):
                 part.ids = numbers
@@ -59,32 +58,25 @@ def _match_by_id(parts: list[Part], notes: list[str]) -> None:
         part.ids, found = respell(ids, list(known), part.source, earlier)
         notes += found
         known |= dict.fromkeys(part.ids.tolist())
-    for part, ids in named:
-        if {_counts_from(ids), _counts_from(named[0][1])} == {"0", "1"} and len(ids) == len(
-            named[0][1]
-        ):
+    size = len(named[0][1])
+    for part, ids in named if len(known) == size + 1 else ():
+        ends = {(own[0], own[-1]) for own in (ids, named[0][1])}
+        if ends == {("0", str(size - 1)), ("1", str(size))}:
             raise InputError(
                 f"Of {first.source} and {part.source}, one numbers its rows from 0 and the other "
                 "from 1. To match them row for row, add --id-column none."
             )
     lists = [part.ids for part, _ in named if part.ids is not None]
-    if (at := stranger(lists, exactly=True)) is not None:
-        other = named[at][0]
+    if (apart := stranger(lists, exactly=True)) is not None:
+        other = named[apart][0]
         hint = " If the columns are the samples, add --transpose all."
         raise InputError(
             f"{first.source} and {other.source} have no sample ids in common: the first has "
-            f"{listing(lists[0], 3)} and the second {listing(lists[at], 3)}. Spell each sample's "
-            "id the same way in every file."
+            f"{listing(lists[0], 3)} and the second {listing(lists[apart], 3)}. Spell each "
+            "sample's id the same way in every file."
             + hint
             * bool(count_shared(first.features, other.features) and not first.is_turned)
         )
-
-
-def _counts_from(ids: Array) -> str | None:
-    is_count = (
-        ids[0] in ("0", "1") and (ids == (np.arange(len(ids)) + int(ids[0])).astype(str)).all()
-    )
-    return ids[0] if is_count else None
 
 
 def _match_by_position(parts: list[Part], notes: list[str]) -> Array | None:
@@ -103,7 +95,7 @@ def _match_by_position(parts: list[Part], notes: list[str]) -> Array | None:
     lengths = [part.matrix.shape[0] for part in parts]
     if len(set(lengths)) > 1:
         for part in unnamed:
-            if part.is_table:
+            if part.grid:
                 part.matrix = part.matrix[~np.isnan(part.matrix).all(axis=1)]
     if len({part.matrix.shape[0] for part in parts}) > 1:
         found = listing(f"{part.source} has {n}" for part, n in zip(parts, lengths, strict=True))
@@ -139,7 +131,9 @@ def _place(parts: list[Part], order: Array | None, notes: list[str]) -> Dataset:
         if not present[view].any():
             raise InputError(f"{part.source} holds no numbers, only empty cells.")
         dataset.views.append(_move_rows(checked.views[0], rows, count))
-        part.matrix = None  # frees the copy in the file's order
+        part.matrix = None
+        if part.grid:
+            part.grid.numbers = np.empty((0, 0))  # frees the copy in the file's order
     return dataset
 
 
@@ -223,7 +217,7 @@ def _place_labels(
         ids = ids if file_order is None else [file_order]
     if not ids or np.array_equal(ids[0], dataset.samples):
         return values
-    _, rows, found = rows_by_id(pd.DataFrame(values), ids, dataset.samples, labels.source)
+    _, rows, found = rows_by_id(values[:, None], ids, dataset.samples, labels.source)
     notes += found
     return np.where(rows < 0, "", values[rows])
 

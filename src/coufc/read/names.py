@@ -1,10 +1,10 @@
 """What the usual names mean: those of columns, of samples and of features."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from coufc.read.cells import spread
+from coufc.read.cells import is_text, is_whole, spread
 
 _SAMPLE = (
     r"sample|obs|barcode|specimen|subject|patient|participant|individual|case|cell|cell line"
@@ -26,6 +26,7 @@ FEATURE_ID = (
     rf"({_FEATURE})s?{_SUFFIX}|(hugo |hgnc |mgi |gene )?symbol|(ensembl|entrez)( gene)?( id)?"
     r"|id ref|(hybridization|composite element) ref|protein group|(target|tracking) id"
 )
+KEY = rf"{ID}|{FEATURE_ID}"
 ID_OR_MEASURE = rf"no|({_MEASURABLE})s?"
 RANK = r".*(rank(ing|ed)?|order|position|plac(e|ing)|standing|percentile|finish)s?( .*)?"
 TIME = r"(time ?stamp|(date ?)?time|date)( (s|sec|ms|min|h))?"
@@ -56,11 +57,11 @@ FEATURE_FACT = (
 )
 MEASURE = r"intensit(y|ies)|i ?baq|[fr]pkm|tpm|cpm|counts?|reads|signal|pval(ue)?|call|abundances?"
 READ_COUNTER = (
-    r"(x |n )?(no feature|too low a qual|not aligned|alignment not unique|unmapped|multimapping)"
-    r"|[xn] ambiguous|unassigned .+|unintegrated|ungrouped"
+    r"(x |n )?(no feature|too low a qual|not aligned|alignment not unique|unmapped|multimapping"
+    r"|ambiguous)|unassigned .+|unintegrated|ungrouped"
 )
 SUMMARY = r"(grand )?totals?|sum|mean|average|median|sd|std|st ?dev|sem|min|max|count|n|cv"
-_NOTABLE = "|".join([UNNAMED, ID, SAMPLE_FACT, READ_COUNTER, "ambiguous"])
+_NOTABLE = "|".join([UNNAMED, ID, SAMPLE_FACT, READ_COUNTER])
 
 # Patterns for `most_are`, which sees names as they are written.
 SAMPLE_ACCESSIONS = (
@@ -100,14 +101,18 @@ def stem(name: str) -> str:
     return re.split(r"[\W\d_]", name[:200], maxsplit=1)[0]
 
 
-def notable(header: Sequence[str]) -> list[int]:
+def notable(header: Sequence[str], chosen: Collection[str]) -> list[int]:
     """The columns whose name may mean something. Probes, by the million, are passed over."""
     has_digit = re.compile(r"\d").search
     return [
         at
         for at, name in enumerate(header)
-        if (at < 30 or not has_digit(name)) and means(name, _NOTABLE)
+        if name in chosen or ((at < 30 or not has_digit(name)) and means(name, _NOTABLE))
     ]
+
+
+def may_be_id(cell: str) -> bool:
+    return is_text(cell) or is_whole(cell) or cell == "NA"
 
 
 def most_are(names: Sequence[str], pattern: str) -> bool:

@@ -36,8 +36,9 @@ class Options:
     known_categories: dict[str, list[str]] = field(default_factory=dict)  # a model's, by column
 
     @property
-    def named_columns(self) -> set[str | None]:
-        return {self.id_column, self.label_name, *self.categories, *self.known_categories}
+    def named_columns(self) -> set[str]:
+        chosen = {self.id_column, self.label_name, *self.categories, *self.known_categories}
+        return {name for name in chosen if name}
 
     def turns(self, *names: str) -> bool:
         """Whether the user says that a view, by any of its names, has samples in columns."""
@@ -77,8 +78,8 @@ class Grid:
 
     def strays(self, column: int) -> list[int]:
         """The rows whose cell is neither a number nor a gap."""
-        rows = np.flatnonzero(np.isnan(self.numbers[:, column])) if column in self.written else ()
-        return [row for row in rows if not self.style.is_gap(self.written[column][row])]
+        rows = np.flatnonzero(np.isnan(self.numbers[:, column]) if column in self.written else [])
+        return [row for row in rows.tolist() if not self.style.is_gap(self.written[column][row])]
 
     def keep_rows(self, kept: Array) -> None:
         rows, place = np.flatnonzero(kept), self.place
@@ -97,29 +98,25 @@ class Part:
     ids: Array | None = None
     features: Array | None = None
     is_turned: bool = False
-    is_oriented: bool = False  # its file has settled where the samples are
-    is_table: bool = False
-    has_default_index: bool = False
-    place: Callable[[int], str] = lambda row: f"sample {row + 1}"
+    can_turn: bool = True  # unless its file has settled where the samples are
+    grid: Grid | None = None  # that it came from
 
-    def transpose(self) -> None:
-        self.matrix, self.ids, self.features = self.matrix.T, self.features, self.ids
-        self.is_turned = True
+    def transposed(self) -> "Part":
+        return Part(self.name, self.source, self.matrix.T, self.features, self.ids, True)
 
     def refuse_duplicates(self) -> None:
         if self.ids is None or len(set(self.ids.tolist())) == len(self.ids):
             return
         row = int(pd.Index(self.ids).duplicated().argmax())
-        earlier = int((self.ids == self.ids[row]).argmax())
-        remedy = (
-            "If it is a long table, pivot it; if the rows are features, add --transpose VIEW; "
+        rows = int((self.ids == self.ids[row]).argmax()), row
+        places = [self.grid.place(at) if self.grid else f"sample {at + 1}" for at in rows]
+        hints = (
+            " If it is a long table, pivot it; if the rows are features, add --transpose VIEW; "
             "if another column holds the ids, name it with --id-column."
         )
         raise InputError(
-            f"{self.source}: duplicate id '{self.ids[row]}', at {self.place(earlier)} and "
-            f"{self.place(row)}. Give each sample an id of its own."
-            + f" {remedy}"
-            * (self.is_table and not self.is_turned)
+            f"{self.source}: duplicate id '{self.ids[row]}', at {places[0]} and {places[1]}. Give "
+            f"each sample an id of its own.{hints if self.grid and not self.is_turned else ''}"
         )
 
     def split_by_kind(self, kinds: Array) -> list["Part"]:

@@ -1,5 +1,7 @@
 """Change a table's shape: turn it, widen a long one, or spell out its categories."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -7,13 +9,47 @@ import pandas as pd
 
 from coufc.core.dataset import Array
 from coufc.core.errors import InputError
+from coufc.read import names, programs, rules
 from coufc.read.cells import as_classes, as_numbers, spellings
-from coufc.read.evidence import Column
+from coufc.read.evidence import Aside, Column, Table
 from coufc.read.limits import need_cells
 from coufc.read.parts import Grid, Part, listing
+from coufc.read.spelling import rough
 from coufc.read.values import feature_matrix, take_columns
 
 MOST_CATEGORIES = 100
+
+
+def sample_columns(
+    table: Table, key: Column | None, known: list[Array], notes: list[str]
+) -> dict[int, str]:
+    """Where features are in rows, tell the samples from the facts about the features."""
+    grid, header = table.grid, table.header
+    if grid.sample_columns is not None:
+        return {at: name for at, name in grid.sample_columns.items() if table.live[at]}
+    columns = [at for at in table.positions.tolist() if not key or at != key.at]
+    stems = Counter(names.stem(header[at]) for at in columns)
+    numbered = [at for at in columns if re.search(r"\d", header[at])]
+    alike = sum(stems[names.stem(header[at])] > 1 for at in numbered)
+    series = numbered if alike >= max(4, 0.8 * len(numbered), len(columns) / 2) else columns
+    elsewhere, facts = set().union(*map(rough, known)), {}
+    for at in sorted({*columns[:60], *columns[-60:], *set(columns).intersection(grid.written)}):
+        column = Aside(table, at)
+        column.is_known = rough([column.name]) <= elsewhere if known else None
+        column.is_usual = bool(column.name) and stems[names.stem(column.name)] >= 3
+        column.is_odd = not column.is_usual and not series[0] <= at <= series[-1]
+        if rules.decide(rules.ASIDE, column)[0] is not rules.SAMPLE:
+            facts[at] = column.name or column.shown
+    if facts:
+        notes.append(f"{grid.source}: left out {listing(facts.values())}, as facts about features.")
+    if len(facts) == len(columns):
+        raise InputError(
+            f"{grid.source} has features in rows, but no column for a sample. Files that hold one "
+            "sample each must first be joined into a table with a column for each."
+        )
+    samples = {at: header[at] for at in columns if at not in facts}
+    programs.refuse_mixed_measures(list(samples.values()), grid.source)
+    return samples
 
 
 def turned(grid: Grid, features: Array | None, samples: dict[int, str], key: int) -> Grid:
@@ -24,11 +60,11 @@ def turned(grid: Grid, features: Array | None, samples: dict[int, str], key: int
     if extra:
         more = np.array([as_numbers(cells, grid.style)[0] for cells in written.values()])
         numbers = np.hstack([more.T, numbers])
-    for at, column in enumerate(columns):
-        for row in grid.strays(column):
-            if row + len(extra) not in written:
-                written[row + len(extra)] = spellings(numbers[:, row + len(extra)])
-            written[row + len(extra)][at] = grid.written[column][row]
+    wordy = [(at, grid.written[c]) for at, c in enumerate(columns) if c in grid.written]
+    for row in {row for column in columns for row in grid.strays(column)}:
+        written[row + len(extra)] = own = spellings(numbers[:, row + len(extra)])
+        for at, cells in wordy:
+            own[at] = cells[row]
     header = None if features is None else [row[key] for row in extra] + features.tolist()
     return replace(
         grid,
@@ -65,10 +101,8 @@ def widened(key: Column, others: list[Column], values: list[int], notes: list[st
         need_cells(len(ids), len(header))
         numbers = np.full((len(ids), 1 + len(header)), np.nan)
         numbers[rows, 1 + columns] = own["value"]
-        if (
-            len(own) < len(ids) * len(header)
-            and ((own["value"] > 0) & (own["value"] % 1 == 0)).all()
-        ):
+        are_counts = ((own["value"] > 0) & (own["value"] % 1 == 0)).all()
+        if are_counts and len(own) < len(ids) * len(header):
             raise InputError(
                 f"{start}, and the pairs that it lacks could be counts of zero or gaps. Pivot it "
                 "to a row for each sample, with 0 or NA in those cells."

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from coufc.core.errors import InputError
 from coufc.read import names
 from coufc.read.cells import is_text, is_whole, spread
-from coufc.read.evidence import Axes, is_joined_header, is_series
+from coufc.read.evidence import Axes, is_joined, is_series, is_wordy
 
 
 class Role(Enum):
@@ -54,21 +54,23 @@ _ROW_OR_HEADER = (
 HEADER = [
     Rule(True, lambda t: t.options.header),
     Rule(False, lambda t: t.options.header is False),
-    Rule(True, lambda t: t.lacks_corner and (is_text(t.row_names[0]) or is_series(t.first))),
-    Rule(True, lambda t: t.is_wordy() or t.has_named_corner()),
+    Rule(True, lambda t: t.lacks_corner and (is_text(t.ids[0]) or is_series(t.first))),
+    Rule(True, lambda t: is_wordy(t.first, t.body, without_numbers=True) or t.has_named_corner),
     Rule(False, lambda t: not t.body),
-    Rule(True, lambda t: not t.corner and t.has_row_names(), _NUMBERS),
+    Rule(True, lambda t: not t.corner and t.has_row_names, _NUMBERS),
     Rule(True, lambda t: not t.corner and len(t.first) > 3 and is_series(t.first[1:], True)),
-    Rule(True, lambda t: is_joined_header(t.head) and t.head[:-1] != t.rest[0][:-1], _NUMBERS),
+    Rule(True, lambda t: is_joined(t.head) and t.head[:-1] != t.rest[0][:-1], _NUMBERS),
     Rule(True, lambda t: t.is_spectrum(), _NUMBERS),
     Rule(True, lambda t: t.counts_up() and t.whole_share_below() < 0.5, _NUMBERS),
-    Rule(ASK, lambda t: t.may_be_numbering(), _ROW_OR_HEADER),
+    Rule(False, lambda t: len(t.head) < 3 or not t.is_numbering),
+    Rule(ASK, lambda t: t.counts_up(from_over=100), _ROW_OR_HEADER),
+    Rule(ASK, lambda t: len(t.body) >= 10 and t.whole_share_below() < 0.05, _ROW_OR_HEADER),
     Rule(False, _always),
 ]
 
 # Which is the decimal mark? The evidence is `Marks`.
 _THOUSANDS = "took the mark in numbers such as {shown} to separate thousands."
-_FRACTION_OR_THOUSANDS = (
+_WHICH_MARK = (
     "the mark in numbers such as {shown} could begin a fraction or separate thousands. Say which "
     "is the decimal mark with --decimal point or --decimal comma."
 )
@@ -77,16 +79,12 @@ DECIMAL = [
     Rule(",", lambda m: m.options.decimal == "comma"),
     Rule(",", lambda m: m.sure[","] > m.sure["."]),
     Rule(".", lambda m: m.sure["."]),
-    Rule(".", lambda m: m.group_by(",") and m.separator != ";", _THOUSANDS),
-    Rule(",", lambda m: m.group_by(".") and m.separator == ";", _THOUSANDS),
-    Rule(
-        ASK,
-        lambda m: m.group_by(",") or (m.group_by(".") and m.separator != ","),
-        _FRACTION_OR_THOUSANDS,
-    ),
+    Rule(".", lambda m: m.thousands[","] >= 5 and m.separator != ";", _THOUSANDS),
+    Rule(",", lambda m: m.thousands["."] >= 5 and m.separator == ";", _THOUSANDS),
+    Rule(ASK, lambda m: m.thousands.total() >= (1 if m.separator == ";" else 5), _WHICH_MARK),
     Rule(".", lambda m: m.either["."] > m.either[","]),
     Rule(",", lambda m: m.separator == ";"),
-    Rule(ASK, lambda m: m.either[","], _FRACTION_OR_THOUSANDS),
+    Rule(ASK, lambda m: m.either[","], _WHICH_MARK),
     Rule(".", _always),
 ]
 
@@ -114,14 +112,14 @@ _BY_OPTION = [
     Rule(FEATURE, lambda c: c.name in c.options.features and not c.is_text),
 ]
 _BY_NAME = [
-    Rule(OUT, lambda c: c.is_read_counter, _NO_FEATURE),
-    Rule(FEATURE, lambda c: c.is_count_among_counts and not c.may_be_classes, _NAMESAKE),
-    Rule(ASK, lambda c: c.is_count_among_counts and c.values.max() > 1, _CLASSES_OR_COUNT),
-    Rule(LABELS, lambda c: c.is_named_classes or c.is_unnamed_classes),
+    Rule(OUT, lambda c: c.means(names.READ_COUNTER) and c.table.counts_reads, _NO_FEATURE),
+    Rule(FEATURE, lambda c: c.is_count and not c.may_be_classes, _NAMESAKE),
+    Rule(ASK, lambda c: c.is_count and c.values.max() > 1, _CLASSES_OR_COUNT),
+    Rule(LABELS, lambda c: c.holds_classes),
 ]
 _TEXT_ON_REQUEST = Rule(CATEGORIES, lambda c: c.is_text and c.grid.name in c.options.categories)
 COLUMN = [
-    Rule(IDS, lambda c: c.is_chosen_ids),
+    Rule(IDS, lambda c: c.is_chosen),
     Rule(IDS, lambda c: c.rank == 0 and c.means(names.SURE_ID) and c.is_distinct),
     Rule(IDS, lambda c: c.rank == 0 and c.means(names.ID) and c.is_numbering),
     *_BY_OPTION,
@@ -135,16 +133,19 @@ COLUMN = [
     _TEXT_ON_REQUEST,
     Rule(IDS, lambda c: c.is_text and c.leads and c.rank == 0 and not c.table.names_its_ids),
     Rule(IDS, lambda c: c.is_text and c.leads and c.means(names.FEATURE_ID)),
-    Rule(IDS, lambda c: c.is_text and c.is_distinct and (c.leads or c.could_name_rows)),
+    Rule(IDS, lambda c: c.is_text and c.is_distinct and c.leads),
+    Rule(IDS, lambda c: c.is_text and c.is_distinct and c.n >= 5 and all(c.cells_are(r"[^\W\d]"))),
     # What is left is a feature, unless it is a leading column of numbers with no usual name.
     Rule(FEATURE, lambda c: not c.may_be_ids),
-    Rule(IDS, lambda c: c.is_zero_padded or (c.means(names.TIME) and c.rises)),
+    Rule(IDS, lambda c: c.means(names.TIME) and c.rises),
+    Rule(IDS, lambda c: not c.has_fractions and any(c.cells_are(r"0\d+$"))),
     Rule(FEATURE, lambda c: not c.is_numbering),
     Rule(ASK, lambda c: c.means(names.RANK) and c.fills_range, _IDS_OR_FEATURE),
     Rule(IDS, lambda c: c.name in c.shared_as or None in c.shared_as),
-    Rule(ASK, lambda c: c.is_shuffled_count and c.table.has_other_views, _IDS_OR_FEATURE),
+    Rule(ASK, lambda c: c.may_be_ranks and c.table.has_other_views, _IDS_OR_FEATURE),
     Rule(IDS, lambda c: c.fills_range or c.shared_as),
-    Rule(ASK, lambda c: c.means(names.ID_OR_MEASURE) and not c.heads_samples, _IDS_OR_FEATURE),
+    Rule(IDS, lambda c: c.means(names.FEATURE_ID) and like_samples(c.table.header) > 0),
+    Rule(ASK, lambda c: c.means(names.ID_OR_MEASURE), _IDS_OR_FEATURE),
     Rule(IDS, lambda c: c.means(names.FEATURE_ID)),
     Rule(FEATURE, lambda c: c.n >= 30 and not c.table.has_text_ids, _WHOLE_NUMBERS),
     Rule(FEATURE, _always),
@@ -156,9 +157,9 @@ ROW = [
     *_BY_NAME,
     _TEXT_ON_REQUEST,
     Rule(OUT, lambda c: c.at < len(c.grid.beside_header), _OF_SAMPLES),
-    Rule(OUT, lambda c: c.is_text and not len(c.values), _OF_SAMPLES),
-    Rule(FEATURE, lambda c: c.name.isupper() or len(c.table.header) < 30 or c.is_deep),
-    Rule(OUT, lambda c: c.means(names.SAMPLE_FACT) and c.table.lists_codes, _OF_SAMPLES + _KEEP),
+    Rule(OUT, lambda c: c.is_text and not any(c.cells_are(r"-?\d")), _OF_SAMPLES),
+    Rule(FEATURE, lambda c: c.name.isupper() or c.is_deep or not c.means(names.SAMPLE_FACT)),
+    Rule(OUT, lambda c: like_samples(c.table.header) < 0, _OF_SAMPLES + _KEEP),
     Rule(FEATURE, _always),
 ]
 
@@ -169,8 +170,8 @@ _SAMPLE_OR_FACT = (
 )
 ASIDE = [
     Rule(SAMPLE, lambda a: a.name in a.options.features),
-    Rule(OUT, lambda a: a.is_text and (a.is_odd or not len(a.values))),
-    Rule(SAMPLE, lambda a: a.is_known or names.most_are([a.name], names.SAMPLE_WORDS)),
+    Rule(OUT, lambda a: a.is_text and (a.is_odd or not any(a.cells_are(r"-?[\d.]+$")))),
+    Rule(SAMPLE, lambda a: a.is_known or like_samples([a.name]) > 0),
     Rule(OUT, lambda a: a.means(f"{names.UNNAMED}|{names.ID}") and a.is_odd),
     Rule(OUT, lambda a: a.means(f"{names.FEATURE_ID}|{names.GENOMIC}")),
     Rule(OUT, lambda a: a.means(names.FEATURE_FACT) and not a.is_usual),
@@ -192,9 +193,9 @@ LIKE_SAMPLES = [
 ]
 SIGNS = [
     Rule(STRONG, lambda a: names.means(a.corner, names.FEATURE_ID)),
-    Rule(STRONG, lambda a: any(names.means(name, names.READ_COUNTER) for name in _ends(a.rows))),
-    Rule(STRONG, lambda a: a.rows is not None and a.known_features.issuperset(_ends(a.rows))),
-    Rule(TURN, lambda a: any(names.means(name, names.GENOMIC) for name in a.facts)),
+    Rule(STRONG, lambda a: sum(names.means(n, names.READ_COUNTER) for n in _ends(a.rows)) > 2),
+    Rule(STRONG, lambda a: a.rows is not None and set(_ends(a.rows)) <= {*a.known_features}),
+    Rule(TURN, lambda a: any(names.means(name, names.GENOMIC) for name in a.titles)),
     Rule(-1, lambda a: names.means(a.corner, names.SAMPLE_ID)),
     Rule(-1, lambda a: a.rows is None or _count_from_start(a.rows)),
 ]

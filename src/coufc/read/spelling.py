@@ -22,6 +22,10 @@ _FILE = re.compile(
     r"(.*[/\\])?(.+?)([._]?Aligned.*|[._]sorted|[._]dedup)?\.(bam|sam|cram|cel|raw|mzml)(\.gz)?",
     re.I,
 )
+_SPELL_ALIKE = (
+    "Spell its id the same way in every file, or give two samples ids that differ in more than "
+    "case, punctuation and leading zeros"
+)
 
 
 def _plain(name: str) -> str:
@@ -70,7 +74,8 @@ def respell(
     ids: Array, known: list[str], source: str, others: str, may_share: bool = False
 ) -> tuple[Array, list[str]]:
     """Spell `ids` as `known` does, with notes. If `may_share`, two may become one known id."""
-    own, notes = ids.tolist(), []
+    own = ids.tolist()
+    notes: list[str] = []
     mine, theirs = _apart(own, known)
     if not mine or not theirs:
         return ids, notes
@@ -94,15 +99,9 @@ def respell(
         for name, twin in pairs.items():
             if not way or max(count[key(name)] for count in counts) > 1:
                 alike = listing(dict.fromkeys(n for n in own + known if key(n) == key(name)), 4)
+                remedy = f"Keep one of {alike} in each file" if way else _SPELL_ALIKE
                 raise InputError(
-                    f"'{twin}' in {others} and '{name}' in {source} look like one sample"
-                    + (
-                        f", but so do all of {alike}. Keep one in each file, or spell"
-                        if way
-                        else ". Spell"
-                    )
-                    + " its id the same way in every file. Two samples need ids that differ in "
-                    "more than case, punctuation and leading zeros."
+                    f"'{twin}' in {others} and '{name}' in {source} look like one sample. {remedy}."
                 )
         notes.append(
             f"Matched {len(pairs)} id(s) of {source} with those of {others} that differ only in "
@@ -119,7 +118,7 @@ def _apart(first: list[str], second: list[str]) -> tuple[list[str], list[str]]:
 
 
 def rows_by_id(
-    values: pd.DataFrame, candidates: list[Array], samples: Array, source: str
+    cells: Array, candidates: list[Array], samples: Array, source: str
 ) -> tuple[int, Array, list[str]]:
     """Which candidate holds the ids, each sample's row (-1 for none), and notes."""
 
@@ -139,7 +138,7 @@ def rows_by_id(
             f"they have {listing(samples, 3)}. Spell each sample's id the same way in every file."
         )
     if not index[rows].is_unique:
-        rows = rows[~values.iloc[rows].assign(_id=ids[rows]).duplicated().to_numpy()]
+        rows = rows[~pd.DataFrame(cells[rows]).assign(id=ids[rows]).duplicated().to_numpy()]
     for sample in ids[rows][index[rows].duplicated()][:1]:
         raise InputError(
             f"{source}: duplicate id '{sample}', in rows that differ. Give each sample one row."

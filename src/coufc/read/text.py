@@ -21,7 +21,7 @@ from coufc.read.parts import Row
 
 SPACES = " "
 Cells = tuple[Array, dict[int, Array]]  # a grid's `numbers` and `written`
-_WIDE = 4000  # pandas pays for each column, so a wider table is quicker row by row
+_WIDE = 50_000  # pandas pays for each column, so a wider table is quicker row by row
 
 
 def read_text(path: Path) -> str:
@@ -120,7 +120,7 @@ class Text:
                 names=np.arange(width),
                 index_col=False,
                 converters={column: cells.append for column, cells in kept.items()},
-                na_values=list(GAPS),
+                na_values=list(GAPS - {"None"}),  # which may be a class
                 keep_default_na=False,
                 skipinitialspace=True,
             )

@@ -1,10 +1,12 @@
 """Take the features' values out of a grid, with codes for gaps undone."""
 
 import numpy as np
+import pandas as pd
 
 from coufc.core.dataset import Array
 from coufc.core.errors import InputError
-from coufc.read.cells import R_INTEGER_NA, Style, is_number
+from coufc.read import names
+from coufc.read.cells import R_INTEGER_NA, Style, is_number, spread
 from coufc.read.parts import Grid, listing
 
 _GAP_CODES = (R_INTEGER_NA, -999999, -99999, -9999, -999.25, -999, -666, -99)
@@ -18,17 +20,35 @@ def take_columns(numbers: Array, columns: Array) -> Array:
     return numbers[:, columns]
 
 
+def without_idle_rows(grid: Grid, ids: Array, columns: Array, notes: list[str]) -> Array:
+    """Take out empty rows that have no name, and the totals that a spreadsheet adds below."""
+    kept = ids != ""
+    kept[~kept] = ~np.isnan(grid.numbers[~kept][:, columns]).all(axis=1)
+    rows = np.flatnonzero(kept)
+    end = len(rows)
+    while end > 2 and names.means(ids[rows[end - 1]], names.SUMMARY):
+        end -= 1
+    if end < len(rows) and len(columns):
+        block = grid.numbers[:, spread(columns, 50)]
+        sums = pd.DataFrame(block[rows[:end]]).agg(["sum", "mean", "median"]).to_numpy()
+        agree = np.isclose(block[rows[end:], None], sums, rtol=0.01, atol=0.01)
+        if (agree.sum(axis=2) > block.shape[1] / 2).any():
+            notes.append(f"{grid.source}: left out {listing(ids[rows[end:]])}, as summaries.")
+            kept[rows[end:]] = False
+    grid.keep_rows(kept)
+    return ids[kept]
+
+
 def feature_matrix(grid: Grid, columns: Array, notes: list[str]) -> Array:
     for column in sorted(set(grid.written).intersection(columns.tolist())):
         if rows := grid.strays(column):
             raise InputError(_text_among_numbers(grid, column, rows))
     matrix = take_columns(grid.numbers, columns)
-    for code in grid.style.missing:
-        if is_number(code):
-            matrix[matrix == Style().read(code)] = np.nan
+    for cell in filter(is_number, grid.style.missing):
+        matrix[matrix == Style().read(cell)] = np.nan
     lowest, highest = np.fmin.reduce(matrix, initial=0), np.fmax.reduce(matrix, initial=0)
     for at in np.flatnonzero(np.isinf(lowest) | np.isinf(highest))[:1]:
-        row = np.isinf(matrix[:, at]).argmax()
+        row = int(np.isinf(matrix[:, at]).argmax())
         raise InputError(
             f"{grid.source}, {grid.place(row)}, {grid.title(columns[at])}: the value is infinite "
             f"({matrix[row, at]}). Put a number there, or leave the cell empty."
