@@ -127,6 +127,9 @@ FACTS = {
     "sums below": {"below": {"Total": COUNTS.sum(axis=1), "Max": COUNTS.max(axis=1)}},
     "Firehose": {"corner": "Hybridization REF", "above": {"gene_id": "normalized_count"}},
     "tissues": {"above": {"tissue": KINDS, "batch": np.arange(24) % 2}},
+    "depths": {"below": {"total_reads": 10**7}},
+    "sum above": {"above": {"Sum": COUNTS.sum(axis=1)}},
+    "GSEA": {"corner": "NAME", "before": {"DESCRIPTION": "na", "GWEIGHT": 1}},
     "text below": {"below": {"site": KINDS}},
 }
 
@@ -169,6 +172,20 @@ def test_a_row_of_classes_is_the_labels(classes, place):
 
     assert_holds(dataset, COUNTS)
     assert dataset.labels.tolist() == list(map(str, classes))
+
+
+def test_a_row_of_codes_above_measurements_is_asked_about():
+    text = by_features(table(), above={"PAM50": np.arange(24) % 3})
+
+    with pytest.raises(InputError, match="--labels 'PAM50' or --features 'PAM50'"):
+        read_texts(text)
+    assert_holds(read_texts(text, labels="PAM50"), table())
+
+
+def test_a_row_of_labels_shows_that_samples_are_in_columns():
+    view = table(features=["alanine", "citrate", "glucose"])
+
+    assert_holds(read_texts(by_features(view, "Sample", above={"Label": np.arange(24) % 2})), view)
 
 
 def test_text_in_a_samples_column_is_placed():

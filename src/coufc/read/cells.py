@@ -85,7 +85,10 @@ def spelling(cell: Any) -> str:
 def spellings(values: Any) -> Array:
     """As Python strings, so that one long cell does not widen them all."""
     cells = values if isinstance(values, list) else np.asarray(values).ravel().tolist()
-    return np.array([c.strip() if type(c) is str else spelling(c) for c in cells], dtype=object)
+    try:
+        return np.fromiter(map(str.strip, cells), object, len(cells))
+    except TypeError:
+        return np.fromiter(map(spelling, cells), object, len(cells))
 
 
 def as_text(values: Any) -> Array:

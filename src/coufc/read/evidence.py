@@ -104,12 +104,13 @@ class Table:
         self.grid, self.options, self.has_other_views = grid, options, False
         self.peers: list[tuple[str | None, Array]] = []  # other files' ids; None if surely so
         self.header = header = grid.header or [""] * grid.numbers.shape[1]
-        self.live = np.array([name not in options.drop for name in header])
+        self.live = np.ones(len(header), dtype=bool)
+        if options.drop:
+            self.live &= [name not in options.drop for name in header]
         # Separators at the start or end of each line leave columns with nothing in them.
-        nameless = [at for at, name in enumerate(header) if not name] if grid.header else [0, -1]
-        for at in nameless * (not grid.is_turned):
-            is_empty = np.isnan(grid.numbers[:, at]).all() and not grid.strays(at % len(header))
-            self.live[at] &= not is_empty
+        nameless = (at for at, name in enumerate(header) if not name)
+        for at in () if grid.is_turned else nameless if grid.header else (0, len(header) - 1):
+            self.live[at] &= not np.isnan(grid.numbers[:, at]).all() or bool(grid.strays(at))
         self.positions = np.flatnonzero(self.live)
         # The other columns are features without more ado.
         asked = {*self.positions[:3].tolist(), *self.positions[-1:].tolist(), *grid.written}
@@ -201,6 +202,25 @@ class Column:
         n = len(self.values)
         return self.is_numbering and n >= 5 and int(np.ptp(self.values)) < n * (1 + (n >= 30))
 
+    @cached_property
+    def is_doubtful(self) -> bool:
+        """Whether these are scattered whole numbers under a first name such as NO or protein."""
+        if not self.leads or self.options.id_column or not self.means(names.ID_OR_MEASURE):
+            return False
+        are_ids = self.fills_range or (self.rises and self.means(names.ID))
+        return self.is_numbering and not (are_ids or self.table.has_text_ids or self.shared_as)
+
+    @property
+    def groups_measurements(self) -> bool:
+        """Whether these are a few whole numbers from 0 or 1, at an end of measurements."""
+        is_end = self.rank == 0 or self.is_last
+        if not is_end or self.has_fractions or not 1 < self.n_distinct <= self.n / 4:
+            return False
+        others = [Column(self.table, at) for at in spread(self.table.positions[1:-1], 20)]
+        return self.values.max(initial=0) <= self.n_distinct and all(
+            c.has_fractions for c in others
+        )
+
     @property
     def may_be_ranks(self) -> bool:
         return self.fills_range and self.values.max() <= len(self.values) and not self.rises
@@ -252,7 +272,7 @@ class Column:
         if self.grid.is_turned:
             return self.means(names.CLASS) and self.n_distinct <= self.n / 2
         if self.means(names.CLASS):
-            return self.rank > 0 or not self.is_distinct
+            return not self.is_distinct or (self.rank > 0 and not (self.is_text and self.n >= 5))
         is_unnamed = self.is_text if header is None else is_joined(header[not header[0] :])
         return self.is_last and self.rank > 0 and is_unnamed and not self.is_distinct
 
@@ -274,4 +294,5 @@ class Axes(NamedTuple):
     can_turn: bool
     corner: str = ""
     titles: Sequence[str] = ()  # of the columns that may hold no measurements
+    top_row: str = ""  # the name of the first row below the header
     known_features: Collection[str] = ()  # those of a model

@@ -83,7 +83,8 @@ def read_dataset(
         features=set(_as_list(features)),
         categories=_as_list(categories),
         known_categories=_known_categories(_as_list(features)),
-        missing=_as_list(missing),
+        missing=set(_as_list(missing)) - {"none"},
+        keeps_codes="none" in _as_list(missing),
         decimal=decimal,
         sample_counts=list(known.by_count) if known else (),
         transpose=transpose

@@ -18,7 +18,7 @@ from coufc.read.containers import labels_of_variables, split_variables
 from coufc.read.layout import Layout, read_table
 from coufc.read.limits import OPENERS, need_archive, need_cells
 from coufc.read.parts import Contents, Labels, Options, Part, Row
-from coufc.read.text import Text, read_text
+from coufc.read.text import Text, read_utf8
 from coufc.read.variables import Variables
 
 # The suffixes, what messages call the format, and its loader.
@@ -81,9 +81,9 @@ def read_labels(path: Path, column: str | None) -> Labels:
     with _reading(path):
         match suffix_of(path):
             case ".clist":
-                return labels.read_class_lists(read_text(path), str(path))
+                return labels.read_class_lists(read_utf8(path)[0].decode(), str(path))
             case ".cls":
-                return labels.read_cls(read_text(path), str(path))
+                return labels.read_cls(read_utf8(path)[0].decode(), str(path))
             case ".mat" | ".npy" | ".npz":
                 return labels_of_variables(_variables(path), str(path), column)
             case ".xlsx" | ".xlsm":

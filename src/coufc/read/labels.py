@@ -105,6 +105,7 @@ def labels_of_cells(header: Row, cells: Array, source: str, column: str | None) 
         ):
             return False
         is_usual = at == filled[0] or len(filled) == 2 or names.means(header[at], names.ID)
+        is_usual |= column is not None and is_text(text[at][0])
         return names.means(header[at], names.SURE_ID) or (is_usual and share > 0.9)
 
     ids = list(filter(holds_ids, filled))

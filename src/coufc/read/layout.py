@@ -62,9 +62,8 @@ class Layout:
             is_words = not any(map(is_number, row[:JUDGED]))
             if self._is_comment(row):
                 # As in "#OTU ID", unless a plain header follows, as it does in cBioPortal's files.
-                is_named = is_wordy(row, [], True) or names.means(row[0], names.ID)
                 is_last = not header_follows and not names.means(after[0], names.ID)
-                if fits and is_named and is_last and row[0][0] == "#" and all(row[: self.used]):
+                if fits and is_last and row[0][0] == "#" and all(row[: self.used]):
                     return at
                 sure += sure == at
             elif fits or (is_short and names.may_be_id(after[0]) and not header_follows):
@@ -132,7 +131,7 @@ def read_table(text: Text, name: str, options: Options) -> Contents:
     grid = Grid(name, source, header, *cells, partial(text.place, start), style)
     grid.beside_header = [(row + [""] * width)[:width] for row in rows[:at] + rows[at + 1 : height]]
     skipped = layout.skipped and f"{source}: skipped {len(layout.skipped)} line(s) above the table."
-    notes = [skipped, note, style_note, programs.find_samples(grid, layout.skipped)]
+    notes = [text.note, skipped, note, style_note, programs.find_samples(grid, layout.skipped)]
     return Contents([grid], notes=[note for note in notes if note])
 
 

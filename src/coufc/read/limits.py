@@ -42,11 +42,15 @@ def need_archive(path: Path, copies: int = 1) -> None:
 
 def unpacked(path: Path) -> bytes:
     """A text file's bytes. What has been unpacked so far tells the size of the whole."""
+    size = path.stat().st_size
+    need(_TEXT_COPIES * size, f"it has {size / 2**30:,.1f} GB of text")
+    if path.suffix.lower() not in OPENERS:
+        return path.read_bytes()
     with path.open("rb") as packed, BytesIO() as text:
-        stream = OPENERS.get(path.suffix.lower(), lambda plain: plain)(packed)
+        stream = OPENERS[path.suffix.lower()](packed)
         while text.write(stream.read(2**26)):
-            size = text.tell() * (path.stat().st_size / packed.tell() if path.is_file() else 1)
-            need(_TEXT_COPIES * size, f"it unpacks to about {size / 2**30:,.1f} GB of text")
+            whole = text.tell() * size / packed.tell()
+            need(_TEXT_COPIES * whole, f"it unpacks to about {whole / 2**30:,.1f} GB of text")
         return text.getvalue()
 
 

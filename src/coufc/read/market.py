@@ -12,7 +12,7 @@ from coufc.core.errors import InputError
 from coufc.read.cells import as_text
 from coufc.read.limits import need_cells, need_nodes, unpacked
 from coufc.read.parts import Contents, Options, Part, Row, listing
-from coufc.read.text import read_text
+from coufc.read.text import read_utf8
 
 _SAMPLE_LISTS = "docs|barcodes|samples|cells|ids|obs"
 _FEATURE_LISTS = "terms|features|genes|peaks|vocab|var"
@@ -128,7 +128,8 @@ def name_lists(path: Path) -> list[Path]:
 def _list_beside(path: Path, roles: str) -> NameList | None:
     if not (file := _file_beside(path, roles)):
         return None
-    return file, [line.strip().split("\t") for line in read_text(file).splitlines() if line.strip()]
+    lines = read_utf8(file)[0].decode().splitlines()
+    return file, [line.strip().split("\t") for line in lines if line.strip()]
 
 
 def _file_beside(path: Path, roles: str) -> Path | None:

@@ -27,7 +27,7 @@ FEATURE_ID = (
     r"|id ref|(hybridization|composite element) ref|protein group|(target|tracking) id"
 )
 KEY = rf"{ID}|{FEATURE_ID}"
-ID_OR_MEASURE = rf"no|({_MEASURABLE})s?"
+ID_OR_MEASURE = rf"no|cell|index|key|record|probe|({_MEASURABLE})s?"
 RANK = r".*(rank(ing|ed)?|order|position|plac(e|ing)|standing|percentile|finish)s?( .*)?"
 TIME = r"(time ?stamp|(date ?)?time|date)( (s|sec|ms|min|h))?"
 REMARK = r"(remark|comment|note|description)s?"
@@ -44,13 +44,14 @@ KIND = r"digit|letter|type|kind|variety|cultivar|topic|genre|activity"
 SAMPLE_FACT = (
     rf"{CLASS}|batch|plate|run|rep(licate)?|sex|gender|age|stage|grade|dose|day|time( ?point)?"
     r"|treatment|tissue|type|status|(pheno|geno)type|lib(rary)? size|size factor"
+    r"|eweight|totals?( reads| counts?)?"
 )
 GENOMIC = (
     r"(gene|protein) ?(names?|symbols?|(bio)?type)|(hugo |hgnc )?symbol|entrez.*|chr(om(osome)?)?"
     r"|strand|cytoband|biotype|taxonomy|effective ?length|(row )?m ?z"
 )
 FEATURE_FACT = (
-    rf"{FEATURE_ID}|{GENOMIC}|(.* )?(ids?|start|end|stop|len|length|width|pos|position|coordinate"
+    rf"{REMARK}|gweight|(.* )?(ids?|start|end|stop|len|length|width|pos|position|coordinate"
     r"|gc|peptides|sequences|coverage|score|weight|mass|mw|rt|retention time|base ?mean|ave ?expr"
     r"|log ?2? ?(fc|cpm|fold ?change)|lfc se|stat|[pq] ?val(ue)?|padj|fdr)( .*)?"
     r"|tpm|fpkm|num reads|(est|expected) counts?|.*stranded.*"
@@ -61,7 +62,7 @@ READ_COUNTER = (
     r"|ambiguous)|unassigned .+|unintegrated|ungrouped"
 )
 SUMMARY = r"(grand )?totals?|sum|mean|average|median|sd|std|st ?dev|sem|min|max|count|n|cv"
-_NOTABLE = "|".join([UNNAMED, ID, SAMPLE_FACT, READ_COUNTER])
+_NOTABLE = "|".join([UNNAMED, ID, SAMPLE_FACT, READ_COUNTER, "[mp]at"])
 
 # Patterns for `most_are`, which sees names as they are written.
 SAMPLE_ACCESSIONS = (
@@ -75,10 +76,11 @@ SAMPLE_WORDS = (
 FEATURE_ACCESSIONS = (
     r"ENS[A-Z]{0,4}[GTP]\d{6}.*|(cg|rs|ILMN_|[NX][MRP]_|HMDB|FBgn|WBGene|AT\dG|A_\d\d_P)\d{3,}.*"
     r"|.+_[as]t|(?i:[a-z]{3}[-.](mir|let)[-.].+)|chr\w{1,2}[-:_.]\d+.*|.+\|\d+|[kd]__.+"
-    r"|(sp\|)?[OPQ]\d[A-Z\d]{3}\d\|.*|[0-9a-f]{32}"
+    r"|(sp\|)?[OPQ]\d[A-Z\d]{3}\d\|.*|[0-9a-f]{32}|Y[A-P][LR]\d{3}[WC].*|M\d+T\d+"
+    r"|(TRINITY_DN|MSTRG\.|X?LOC_?|LOC_Os|Solyc|Zm0000|GO:)\d{2,}.*"
     r"|(?i:gene|probe|z?otu|asv|protein|feature|metabolite|peak|transcript)[-._ ]?\d+"
 )
-FEATURE_WORDS = r"(?i)(g|f|v|x|pc|dim|var|feat|prot|lipid|marker|factor)[-._ ]?\d+"
+FEATURE_WORDS = r"(?i)(g|f|pc|dim|var|feat|prot|lipid|marker|factor)[-._ ]?\d+"
 _SYMBOL = re.compile(r"([A-Z][A-Za-z]{1,6})\d{1,3}[A-Za-z]{0,2}\d{0,2}|([A-Z]{3,7})")
 _GENE_FAMILY = re.compile(
     r"(?i)(RP[LS]|ZNF|ZFP|SLC|KRT|COL|TMEM|FAM|CD|IL|CCL|CXCL|CYP|ABC[A-G]|HOX[A-D]|LINC|ATP|FOX.)"
@@ -103,12 +105,9 @@ def stem(name: str) -> str:
 
 def notable(header: Sequence[str], chosen: Collection[str]) -> list[int]:
     """The columns whose name may mean something. Probes, by the million, are passed over."""
-    has_digit = re.compile(r"\d").search
-    return [
-        at
-        for at, name in enumerate(header)
-        if name in chosen or ((at < 30 or not has_digit(name)) and means(name, _NOTABLE))
-    ]
+    plain = [at for at, name in enumerate(header) if not name[-1:].isdigit() or at < 30]
+    found = [at for at in plain if means(header[at], _NOTABLE)]
+    return found + [at for at, name in enumerate(header if chosen else ()) if name in chosen]
 
 
 def may_be_id(cell: str) -> bool:

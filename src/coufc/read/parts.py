@@ -30,6 +30,7 @@ class Options:
     features: Collection[str] = ()
     categories: Collection[str] = ()
     missing: Collection[str] = ()
+    keeps_codes: bool = False  # such as -999, as numbers
     decimal: str | None = None
     transpose: bool | list[str] | None = None
     sample_counts: Collection[int] = ()  # how many samples a file of labels may describe

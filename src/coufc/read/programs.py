@@ -15,6 +15,7 @@ _OTHER_FORMATS = {
     rb"\A(#.*\n)*\S*( +(qid:)?\d+:[-+.\deE]+){2,}\s": "is in LIBSVM's index:value format, which is "
     "not read. Load it with sklearn.datasets.load_svmlight_file, and use scipy.sparse.save_npz.",
     rb"\A##fileformat=VCF": "is a VCF file, which is not read. Export it with plink --recode A.",
+    rb"\A%%MatrixMarket": "is a Matrix Market file. Give it the ending .mtx.",
     rb"\A\^(DATABASE|SERIES) = ": "is GEO's SOFT format. Download the series matrix instead.",
     rb"\A\s*(\{\s*\"|\[\s*[\[{])": "is JSON, which is not read. Save it as a table, in CSV.",
     rb"(?i)\A\s*<(!doctype|html|\?xml)": "is a web page or XML. Download the table itself, as CSV.",

@@ -94,7 +94,7 @@ def widened(key: Column, others: list[Column], values: list[int], notes: list[st
             f"{start}. It needs one value for each pair and no further columns: leave them out "
             "with --drop, or pivot it to a row for each sample."
         )
-    cells["value"] = feature_matrix(grid, np.array(values), notes)[:, 0]
+    cells["value"] = feature_matrix(grid, np.array(values), key.options, notes)[:, 0]
     grids = []
     for name, own in cells[cells["row"] != ""].groupby("view", sort=False):
         (rows, ids), (columns, header) = own["row"].factorize(), own["column"].factorize()

@@ -98,13 +98,14 @@ _IDS_OR_FEATURE = (
     "with --features {option} or --id-column none."
 )
 _CLASSES_OR_COUNT = (
-    "{shown} could hold known classes, or be a count like the others. Say which with "
+    "{shown} could hold known classes, or be a feature like the others. Say which with "
     "--labels {option} or --features {option}."
 )
 _WHOLE_NUMBERS = (
     "took the first column, of distinct whole numbers, as a feature. If it holds ids, say so "
     "with --id-column first."
 )
+_PEDIGREE = ("FID", "PAT", "MAT", "SEX", "PHENOTYPE")  # as PLINK writes it
 _BY_OPTION = [
     Rule(CATEGORIES, lambda c: c.name in c.options.categories),
     Rule(CATEGORIES, lambda c: c.name in c.options.known_categories),
@@ -115,24 +116,33 @@ _BY_NAME = [
     Rule(OUT, lambda c: c.means(names.READ_COUNTER) and c.table.counts_reads, _NO_FEATURE),
     Rule(FEATURE, lambda c: c.is_count and not c.may_be_classes, _NAMESAKE),
     Rule(ASK, lambda c: c.is_count and c.values.max() > 1, _CLASSES_OR_COUNT),
+    Rule(
+        ASK,
+        lambda c: c.holds_classes and len(c.values) >= 20 and c.n_distinct > c.n / 2,
+        _CLASSES_OR_COUNT,
+    ),
     Rule(LABELS, lambda c: c.holds_classes),
 ]
 _TEXT_ON_REQUEST = Rule(CATEGORIES, lambda c: c.is_text and c.grid.name in c.options.categories)
 COLUMN = [
     Rule(IDS, lambda c: c.is_chosen),
-    Rule(IDS, lambda c: c.rank == 0 and c.means(names.SURE_ID) and c.is_distinct),
-    Rule(IDS, lambda c: c.rank == 0 and c.means(names.ID) and c.is_numbering),
+    Rule(IDS, lambda c: c.rank == 0 and c.means(names.SURE_ID) and (c.is_text or c.is_distinct)),
+    Rule(FEATURE, lambda c: c.is_doubtful and c.name in c.options.features),
+    Rule(IDS, lambda c: c.rank == 0 and c.means(names.ID) and c.is_numbering and not c.is_doubtful),
     *_BY_OPTION,
+    Rule(IDS, lambda c: c.is_doubtful and like_samples(c.table.header) > 0),
+    Rule(ASK, lambda c: c.is_doubtful, _IDS_OR_FEATURE),
+    Rule(OUT, lambda c: c.name in _PEDIGREE and c.table.header[1:2] == ["IID"], _NO_FEATURE),
     *_BY_NAME,
     Rule(OUT, lambda c: c.is_text and c.means(names.REMARK) and c.rank > 0, _NO_FEATURE),
     Rule(IDS, lambda c: c.means(names.ID) and not c.has_fractions),
     Rule(IDS, lambda c: c.means(names.SURE_ID) and c.is_distinct and not c.table.has_text_ids),
     Rule(IDS, lambda c: c.rank < 2 and c.means(names.UNNAMED) and not c.has_fractions),
     Rule(IDS, lambda c: c.rank < 3 and c.means(names.ROW_NUMBERS) and c.fills_range and c.rises),
+    Rule(IDS, lambda c: c.is_text and c.leads and c.means(names.FEATURE_ID)),
     Rule(IDS, lambda c: c.is_text and c.leads and not c.table.names_its_ids and c.is_distinct),
     _TEXT_ON_REQUEST,
     Rule(IDS, lambda c: c.is_text and c.leads and c.rank == 0 and not c.table.names_its_ids),
-    Rule(IDS, lambda c: c.is_text and c.leads and c.means(names.FEATURE_ID)),
     Rule(IDS, lambda c: c.is_text and c.is_distinct and c.leads),
     Rule(IDS, lambda c: c.is_text and c.is_distinct and c.n >= 5 and all(c.cells_are(r"[^\W\d]"))),
     # What is left is a feature, unless it is a leading column of numbers with no usual name.
@@ -144,8 +154,6 @@ COLUMN = [
     Rule(IDS, lambda c: c.name in c.shared_as or None in c.shared_as),
     Rule(ASK, lambda c: c.may_be_ranks and c.table.has_other_views, _IDS_OR_FEATURE),
     Rule(IDS, lambda c: c.fills_range or c.shared_as),
-    Rule(IDS, lambda c: c.means(names.FEATURE_ID) and like_samples(c.table.header) > 0),
-    Rule(ASK, lambda c: c.means(names.ID_OR_MEASURE), _IDS_OR_FEATURE),
     Rule(IDS, lambda c: c.means(names.FEATURE_ID)),
     Rule(FEATURE, lambda c: c.n >= 30 and not c.table.has_text_ids, _WHOLE_NUMBERS),
     Rule(FEATURE, _always),
@@ -157,9 +165,11 @@ ROW = [
     *_BY_NAME,
     _TEXT_ON_REQUEST,
     Rule(OUT, lambda c: c.at < len(c.grid.beside_header), _OF_SAMPLES),
+    Rule(OUT, lambda c: c.at < 2 and c.means(names.KEY) and not len(c.values)),
     Rule(OUT, lambda c: c.is_text and not any(c.cells_are(r"-?\d")), _OF_SAMPLES),
-    Rule(FEATURE, lambda c: c.name.isupper() or c.is_deep or not c.means(names.SAMPLE_FACT)),
-    Rule(OUT, lambda c: like_samples(c.table.header) < 0, _OF_SAMPLES + _KEEP),
+    Rule(FEATURE, lambda c: c.is_deep or like_samples(c.table.header) >= 0),
+    Rule(OUT, lambda c: c.means(names.SAMPLE_FACT), _OF_SAMPLES + _KEEP),
+    Rule(ASK, lambda c: c.groups_measurements, _CLASSES_OR_COUNT),
     Rule(FEATURE, _always),
 ]
 
@@ -195,7 +205,8 @@ SIGNS = [
     Rule(STRONG, lambda a: names.means(a.corner, names.FEATURE_ID)),
     Rule(STRONG, lambda a: sum(names.means(n, names.READ_COUNTER) for n in _ends(a.rows)) > 2),
     Rule(STRONG, lambda a: a.rows is not None and set(_ends(a.rows)) <= {*a.known_features}),
-    Rule(TURN, lambda a: any(names.means(name, names.GENOMIC) for name in a.titles)),
+    Rule(TURN, lambda a: any(names.means(name, names.GENOMIC) for name in [a.corner, *a.titles])),
+    Rule(TURN, lambda a: names.means(a.top_row, "(class|label|group|subtype|condition)e?s?")),
     Rule(-1, lambda a: names.means(a.corner, names.SAMPLE_ID)),
     Rule(-1, lambda a: a.rows is None or _count_from_start(a.rows)),
 ]

@@ -1,5 +1,7 @@
 """Act on the rules' verdicts, and so turn each grid into a matrix with samples in rows."""
 
+from itertools import compress
+
 import numpy as np
 
 from coufc.core.dataset import Array
@@ -82,7 +84,7 @@ class Judged:
         kept = table.live.copy()
         kept[[c.at for c, (role, _) in self.verdicts.items() if role is not FEATURE]] = False
         self.columns = np.flatnonzero(kept)
-        self.features = as_names(np.array(grid.header, object)[kept]) if grid.header else None
+        self.features = as_names(list(compress(table.header, kept))) if grid.header else None
 
     def having(self, *roles: Role) -> list[Column]:
         return [column for column, (role, _) in self.verdicts.items() if role in roles]
@@ -91,9 +93,12 @@ class Judged:
         if self.grid.sample_columns is not None:
             return Axes(self.source, as_names(list(self.grid.sample_columns.values())), None, False)
         titles = [column.name for column in self.having(IDS, FEATURE) if column is not self.key]
-        corner = self.key.name if self.key else ""
+        corner, known = self.key.name if self.key else "", self.options.features
+        below = (
+            self.grid.beside_header[0] if self.grid.beside_header else self.grid.written.get(0, [])
+        )
         return Axes(
-            self.source, self.ids, self.features, True, corner, titles, self.options.features
+            self.source, self.ids, self.features, True, corner, titles, "".join(below[:1]), known
         )
 
     def widened(self) -> list["Judged"]:
@@ -147,7 +152,7 @@ class Judged:
         part = Part(self.name, source, None, ids, self.features, grid.is_turned, grid=grid)
         if any(column.is_text for column in self.having(FEATURE)):
             part.refuse_duplicates()  # the likelier cause of the text
-        part.matrix = feature_matrix(grid, self.columns, notes)
+        part.matrix = feature_matrix(grid, self.columns, self.options, notes)
         if categories:
             reshape.add_categories(part, categories, notes)
         return [part]

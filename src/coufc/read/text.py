@@ -16,7 +16,7 @@ import pandas as pd
 from coufc.core.dataset import Array
 from coufc.core.errors import InputError
 from coufc.read.cells import GAPS, Style, as_numbers, is_number, is_text, spellings, spread
-from coufc.read.limits import need_cells, unpacked
+from coufc.read.limits import memory, need_cells, unpacked
 from coufc.read.parts import Row
 
 SPACES = " "
@@ -24,7 +24,8 @@ Cells = tuple[Array, dict[int, Array]]  # a grid's `numbers` and `written`
 _WIDE = 50_000  # pandas pays for each column, so a wider table is quicker row by row
 
 
-def read_text(path: Path) -> str:
+def read_utf8(path: Path) -> tuple[bytes, str]:
+    """A text file's content, and the encoding that it was in."""
     # With one character to judge by, the first of these that decodes the whole file is taken.
     found = charset_normalizer.from_bytes(
         unpacked(path),
@@ -36,7 +37,8 @@ def read_text(path: Path) -> str:
     ).best()
     if found is None or "\0" in str(found):
         raise UnicodeError
-    return str(found)
+    is_plain = found.encoding == "utf_8" and not found.bom
+    return bytes(found.raw) if is_plain else str(found).encode(), found.encoding
 
 
 def split(lines: Iterable[str], separator: str) -> Any:
@@ -54,13 +56,15 @@ class Text:
     data: bytes
     separator: str = ""
     line_word: str = "line"
+    note: str = ""
 
     @classmethod
     def of_file(cls, path: Path) -> "Text":
-        data = read_text(path).encode()
+        data, encoding = read_utf8(path)
         if b"\r" in data and data.count(b"\r", 0, 2**22) > 2 * data.count(b"\n", 0, 2**22):
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        return cls(str(path), data)
+        note = f"{path}: read as Windows-1252. If names look wrong, save it as CSV UTF-8."
+        return cls(str(path), data, note=note * (encoding == "cp1252"))
 
     def stream(self, start: int) -> BytesIO:
         stream = BytesIO(self.data)
@@ -94,7 +98,7 @@ class Text:
 
     def cells(self, start: int, width: int, style: Style, verbatim: set[int]) -> Cells:
         """The rows from a line on. The columns in `verbatim` keep cells such as 007 and NA."""
-        if len(self.data) > 2**24:
+        if 8 * len(self.data) > memory():
             need_cells(min(self.data.count(b"\n") * width, len(self.data)))
         if width <= _WIDE:
             try:

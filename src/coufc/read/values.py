@@ -7,9 +7,9 @@ from coufc.core.dataset import Array
 from coufc.core.errors import InputError
 from coufc.read import names
 from coufc.read.cells import R_INTEGER_NA, Style, is_number, spread
-from coufc.read.parts import Grid, listing
+from coufc.read.parts import Grid, Options, listing
 
-_GAP_CODES = (R_INTEGER_NA, -999999, -99999, -9999, -999.25, -999, -666, -99)
+_GAP_CODES = (-999999, -99999, -32768, -9999, -999.25, -999, -666, -99)
 _DOUBTFUL_CODES = (999, 9999, 99999, 999999)
 
 
@@ -21,25 +21,26 @@ def take_columns(numbers: Array, columns: Array) -> Array:
 
 
 def without_idle_rows(grid: Grid, ids: Array, columns: Array, notes: list[str]) -> Array:
-    """Take out empty rows that have no name, and the totals that a spreadsheet adds below."""
+    """Take out empty rows that have no name, and the totals that a spreadsheet adds."""
     kept = ids != ""
     kept[~kept] = ~np.isnan(grid.numbers[~kept][:, columns]).all(axis=1)
     rows = np.flatnonzero(kept)
     end = len(rows)
     while end > 2 and names.means(ids[rows[end - 1]], names.SUMMARY):
         end -= 1
-    if end < len(rows) and len(columns):
+    start = int(end > 3 and names.means(ids[rows[0]], names.SUMMARY))
+    if len(named := np.r_[rows[:start], rows[end:]]) and len(columns):
         block = grid.numbers[:, spread(columns, 50)]
-        sums = pd.DataFrame(block[rows[:end]]).agg(["sum", "mean", "median"]).to_numpy()
-        agree = np.isclose(block[rows[end:], None], sums, rtol=0.01, atol=0.01)
-        if (agree.sum(axis=2) > block.shape[1] / 2).any():
-            notes.append(f"{grid.source}: left out {listing(ids[rows[end:]])}, as summaries.")
-            kept[rows[end:]] = False
+        sums = pd.DataFrame(block[rows[start:end]]).agg(["sum", "mean", "median"]).to_numpy()
+        agree = np.isclose(block[named, None], sums, rtol=0.01, atol=0.01)
+        if (agree.mean(axis=2) > 0.5).any():
+            notes.append(f"{grid.source}: left out {listing(ids[named])}, as summaries.")
+            kept[named] = False
     grid.keep_rows(kept)
     return ids[kept]
 
 
-def feature_matrix(grid: Grid, columns: Array, notes: list[str]) -> Array:
+def feature_matrix(grid: Grid, columns: Array, options: Options, notes: list[str]) -> Array:
     for column in sorted(set(grid.written).intersection(columns.tolist())):
         if rows := grid.strays(column):
             raise InputError(_text_among_numbers(grid, column, rows))
@@ -53,30 +54,30 @@ def feature_matrix(grid: Grid, columns: Array, notes: list[str]) -> Array:
             f"{grid.source}, {grid.place(row)}, {grid.title(columns[at])}: the value is infinite "
             f"({matrix[row, at]}). Put a number there, or leave the cell empty."
         )
-    for code in () if grid.style.missing else (*_GAP_CODES, *_DOUBTFUL_CODES):
+    # R's NA may have been rounded on its way, and programs fill gaps with 1e30 and the like.
+    huge = [x for x in (lowest.min(initial=0), highest.max(initial=0)) if abs(x) > 2e9]
+    for code in () if options.keeps_codes else (*huge, *_GAP_CODES, *_DOUBTFUL_CODES):
+        is_sure = code in _GAP_CODES or abs(code / R_INTEGER_NA - 1) < 0.002
         at = np.flatnonzero((lowest if code < 0 else highest) == code)
-        if len(at := _far_out(matrix, at, code)):
-            if code > 0:
+        if len(at) and _stands_alone(matrix, at, code, least=1 if is_sure else 2):
+            if not is_sure:
                 raise InputError(
-                    f"{grid.source}: {code}, as in {grid.title(columns[at[0]])}, is far above the "
-                    f"other values, and may stand for a gap. Add --missing {code} if it does, or "
-                    "--missing none."
+                    f"{grid.source}: {code:.12g}, as in {grid.title(columns[at[0]])}, is far from "
+                    f"the other values, and may stand for a gap. Add --missing={code:.12g} if it "
+                    "does, or --missing none."
                 )
-            notes.append(f"{grid.source}: took {code} for a gap. To keep it, add --missing none.")
+            notes.append(f"{grid.source}: took {code:.12g} for a gap; --missing none keeps it.")
             matrix[matrix == code] = np.nan
     return matrix
 
 
-def _far_out(matrix: Array, columns: Array, code: float) -> Array:
-    """The columns in which a code stands alone, unless the table often comes near it anyway."""
+def _stands_alone(matrix: Array, columns: Array, code: float, least: int) -> bool:
+    """Whether a code is far out in some columns, more often than the table comes near it."""
     block = matrix[:, columns] / code
-    alone = ~((block > 0.2) & (block != 1)).any(axis=0)
-    if alone.any():
-        low, high = sorted([0.9 * code, 1.1 * code])
-        near = np.count_nonzero((matrix > low) & (matrix < high) & (matrix != code))
-        if np.count_nonzero(block[:, alone] == 1) > near + (code > 0):
-            return columns[alone]
-    return columns[:0]
+    count = np.count_nonzero(block[:, ~((block > 0.2) & (block != 1)).any(axis=0)] == 1)
+    low, high = sorted([0.9 * code, 1.1 * code])
+    near = count >= least and np.count_nonzero((matrix > low) & (matrix < high) & (matrix != code))
+    return bool(count >= max(least, near + 1))
 
 
 def _text_among_numbers(grid: Grid, column: int, rows: list[int]) -> str:

@@ -69,7 +69,9 @@ def test_a_lone_mark_far_down_is_never_made_a_fraction(separator, cell):
         read_texts(view.to_csv(sep=separator))
 
 
-@pytest.mark.parametrize("code", ["-2147483648", "-999", "-9999.0", "-99", "#DIV/0!", "[Unknown]"])
+@pytest.mark.parametrize(
+    "code", ["-2147483648", "-999", "-9999.0", "-2.15E+09", "#DIV/0!", "[Unknown]"]
+)
 def test_a_code_for_a_gap_is_a_gap(code):
     view = LEVELS.mask(LEVELS > 9)
 
@@ -85,11 +87,11 @@ def test_a_code_among_its_like_or_kept_on_request_is_a_number():
     assert_holds(read_texts(coded.to_csv(), missing="none"), coded)
 
 
-@pytest.mark.parametrize("code", ["999", "9999", "ND", "-"])
+@pytest.mark.parametrize("code", ["999", "9999", "1e+30", "ND", "-"])
 def test_a_doubtful_code_is_asked_about(code):
     view = LEVELS.mask(LEVELS > 9)
 
-    with pytest.raises(InputError, match=f"--missing.'?{code}"):
+    with pytest.raises(InputError, match=f"--missing='?{code[:2]}"):
         read_texts(view.to_csv(na_rep=code))
     assert_holds(read_texts(view.to_csv(na_rep=code), missing=[code]), view)
 
@@ -183,7 +185,7 @@ def test_rankings_never_pair_the_rows():
     np.testing.assert_array_equal(read_texts(*texts, id_column="none").views[1], second)
 
 
-@pytest.mark.parametrize("name", ["NO", "protein", "rank"])
+@pytest.mark.parametrize("name", ["NO", "protein", "index", "rank"])
 def test_a_first_column_named_like_ids_and_like_a_measure_is_asked_about(name):
     view = LEVELS.reset_index(drop=True)
     view.insert(0, name, np.arange(24, 0, -1) ** (1 if name == "rank" else 2))
@@ -223,3 +225,23 @@ def test_a_named_column_that_every_table_has_is_asked_about():
         read_texts(*texts)
     assert_holds(read_texts(*texts, features="age"), *views)
     assert read_texts(*texts, labels="age").samples.tolist() == SAMPLES
+
+
+def test_plinks_pedigree_is_no_feature():
+    dosages = table(features=["rs101_A", "rs102_C", "rs103_T"], most=3)
+    pedigree = {"FID": 0, "IID": SAMPLES, "PAT": 0, "MAT": 0, "SEX": 1, "PHENOTYPE": -9}
+    text = pd.DataFrame(pedigree, SAMPLES).join(dosages).to_csv(sep=" ", index=False)
+
+    assert_holds(read_texts(text), dosages)
+
+
+@pytest.mark.parametrize("header", [True, False])
+def test_ids_that_begin_like_comments_are_ids(header):
+    view = LEVELS.rename(index={"S01": "#1", "S24": "#24"})
+
+    assert read_texts(view.to_csv(header=header)).samples.tolist() == list(view.index)
+
+
+def test_scattered_numbers_named_like_classes_are_asked_about():
+    with pytest.raises(InputError, match="--features 'Y'"):
+        read_texts(LEVELS.assign(Y=np.arange(24) * 7, Zr=1).to_csv())
