@@ -16,7 +16,6 @@ SOUND = {
     "n_clusters": "auto",
     "n_clusters_": 3,
     "k_evidence_": None,
-    "stop_reason_": "converged",
     "structure_": "clusters",
     "levels_": {2: None, 3: None, 8: None},
     "stability_": np.array([1, 0.9, 0.95]),

@@ -53,7 +53,7 @@ def test_chinese_and_japanese_names_are_drawn_in_a_pdf(tmp_path):
 
     figure.draw_without_rendering()  # warns of any letter that the fonts lack
     read = subprocess.run(["pdftotext", tmp_path / "map.pdf", "-"], capture_output=True, check=True)
-    assert "肿瘤がん細胞" in "".join(read.stdout.decode().split())
+    assert {"肿瘤", "がん細胞"} <= set(read.stdout.decode().split())
     assert not read.stderr
 
 

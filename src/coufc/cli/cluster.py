@@ -11,7 +11,6 @@ from typing import Any
 
 from coufc.cli import options, sheet
 from coufc.cli.progress import progress
-from coufc.core.errors import InputError
 from coufc.methods import METHODS, build
 from coufc.normalise.schemes import SCHEMES
 from coufc.report.files import result_files
@@ -97,19 +96,14 @@ def run(args: argparse.Namespace) -> None:
         options.claim_outputs(args, [annotated_name(sheet.paths(args), dataset)])
     with progress("Fitting", getattr(model, "max_iter", None)) as on_sweep:
         model.fit(dataset, on_sweep=on_sweep, **({"batch": design.batches} if design.batch else {}))
-    if model.stop_reason_ == "collapsed":
-        raise InputError(
-            "The fit collapsed, so there are no clusters to write. Check that the samples differ "
-            "from one another, and lower beta if you set it."
-        )
     print(f"Fitted {METHODS[args.method].label}")
     for view, decision in zip(dataset.view_names, preparation(model), strict=True):
         print(f"  {view}: {decision}")
     with progress("Writing"):
         from coufc.report.results import write_results
 
-        model.save(args.output / "model.h5")
         verdict = write_results(model, dataset, args.output, design)
+        model.save(args.output / "model.h5")
         if args.annotate:
             write_annotated(model, dataset, design, sheet.paths(args), args.output)
     if dataset.labels is not None:

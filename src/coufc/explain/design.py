@@ -41,9 +41,10 @@ class Design:
         Without a sheet, the first AnnData or MuData among the views' `files` gives its `obs`.
         """
         annotated = (file for file in files if Path(file).suffix.lower() in ANNOTATED)
-        samples = samples or (next(annotated, None) if batch or survival else None)
+        samples = samples or next(annotated, None)
         if samples is not None:
-            return cls.of(read_sheet(samples, dataset.samples), str(samples), batch, survival)
+            sheet = read_sheet(samples, dataset.samples, by_position=dataset.sample_ids is None)
+            return cls.of(sheet, str(samples), batch, survival)
         if batch or survival:
             raise InputError(
                 "Batches and survival are columns of a sample sheet, but there is none. Give one "

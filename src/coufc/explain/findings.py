@@ -30,6 +30,11 @@ class Findings:
     def of(cls, model: Any, dataset: Dataset, design: Design | None = None) -> "Findings":
         """Explain a model that was fitted on `dataset`."""
         clusters, design = model.labels_, design or Design.read(dataset)
+        if model.stop_reason_ == "collapsed":
+            raise InputError(
+                "The fit collapsed, so there are no clusters to write. Check that the samples differ "
+                "from one another, and lower beta if you set it."
+            )
         if len(clusters) != dataset.n_samples:
             raise InputError(
                 f"The model was fitted on {len(clusters):,} samples, not on these "

@@ -84,8 +84,6 @@ def _structure(model: Any) -> Sentence:
     k, structure = model.n_clusters_, getattr(model, "structure_", None)
     how = "a number chosen from the data" if model.n_clusters == "auto" else "as asked"
     cut = f"cut into {k} clusters, {how}" if k > 1 else "left in one cluster"
-    if model.stop_reason_ == "collapsed":
-        return Sentence("The fit collapsed, so these clusters mean nothing. Lower beta.", True)
     if structure == "clusters":
         return Sentence(f"The samples form distinct groups, and were {cut}.")
     if structure == "gradient":
