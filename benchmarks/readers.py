@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 from scipy import io, sparse
 
-from benchmarks.harness import Row, best_times, ratio
+from benchmarks.harness import Row, best_times, ratio, sized
 from benchmarks.inputs import ROOT, blobs, topics
 from coufc.read.files import read_dataset
 
+_ROWS = sized(100_000, 20_000)
 _LIBRARY_SCRIPT = """
 import sys, pandas
 from coufc import StableCoUFC
@@ -29,11 +30,11 @@ def run() -> Iterator[Row]:
     yield Row("`coufc cluster --help`", seconds, "s", at_most=0.5)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        table = _table(100_000, 200)
+        table = _table(_ROWS, 200)
         yield from _readers(table, folder)
-        yield _command("100,000 x 200", [folder / "a.csv"], 20, folder, repeats=1, at_most=1.5)
+        yield _command(f"{_ROWS:,} x 200", [folder / "a.csv"], 20, folder, repeats=1, at_most=1.5)
         bundled = sorted((ROOT / "data" / "mfeat").glob("*.csv.gz"))
-        yield _command("mfeat", bundled, 10, folder, repeats=3, at_most=1.5)
+        yield _command("mfeat", bundled, 10, folder, repeats=sized(3, 1), at_most=1.5)
 
 
 def _table(n: int, width: int) -> pd.DataFrame:
@@ -46,21 +47,28 @@ def _readers(table: pd.DataFrame, folder: Path) -> Iterator[Row]:
     def compare(what: str, file: str, save: Callable, bare: Callable, **target: float) -> Row:
         path = folder / file
         save(path)
-        times = best_times(partial(read_dataset, [path]), partial(bare, path), repeats=3)
+        times = best_times(partial(read_dataset, [path]), partial(bare, path), repeats=sized(3, 2))
         return ratio(f"Reading {what} / the bare library call", *times, **target)
 
-    gappy = table.mask(np.random.default_rng(0).random(table.shape) < 0.01)
-    values, counts = table.to_numpy(), topics(50_000, widths=[20_000])[0][0]
-    yield compare("CSV, 100,000 x 200", "a.csv", table.to_csv, pd.read_csv, at_most=1.5)
-    yield compare("CSV with 1% empty cells", "b.csv", gappy.to_csv, pd.read_csv, at_most=1.5)
-    yield compare("CSV, 200 x 20,000", "c.csv", _table(200, 20_000).to_csv, pd.read_csv)
-    yield compare(".xlsx, 1,000 x 200", "a.xlsx", table[:1000].to_excel, pd.read_excel)
-    yield compare("Parquet, 100,000 x 200", "a.parquet", table.to_parquet, pd.read_parquet)
+    def csv(what: str, frame: pd.DataFrame, file: str = "b.csv") -> Row:
+        size = "{:,} x {:,}".format(*frame.shape)
+        return compare(f"CSV, {size}{what}", file, frame.to_csv, pd.read_csv, at_most=1.5)
+
+    gaps = np.random.default_rng(0).random(table.shape) < 0.01
+    values, counts = table.to_numpy(), topics(_ROWS // 2, widths=[20_000])[0][0]
+    wide = _table(sized(200, 100), 20_000)
+    yield csv("", table, "a.csv")
+    yield csv(", 1% empty cells", table.mask(gaps))
+    yield csv("", wide)
+    yield csv(", genes in rows", wide.T.rename_axis("gene"))
+    yield compare(".xlsx, 500 x 200", "a.xlsx", table[:500].to_excel, pd.read_excel)
+    yield compare(f"Parquet, {_ROWS:,} x 200", "a.parquet", table.to_parquet, pd.read_parquet)
     yield compare(".npy, the same", "a.npy", partial(np.save, arr=values), np.load)
     yield compare(".mat, the same", "a.mat", partial(io.savemat, mdict={"X": values}), io.loadmat)
-    yield compare(".h5ad, the same", "a.h5ad", anndata.AnnData(table).write_h5ad, anndata.read_h5ad)
+    cells = anndata.AnnData(sparse.csr_matrix(counts))
+    yield compare(f"sparse .h5ad, {len(cells):,} cells", "a.h5ad", cells.write, anndata.read_h5ad)
     yield compare(
-        ".mtx, 5 million entries",
+        ".mtx, the same",
         "a.mtx",
         partial(io.mmwrite, a=counts),
         lambda path: sparse.csr_array(io.mmread(path)),

@@ -66,6 +66,15 @@ def test_a_sample_that_the_sheet_lacks_has_gaps():
     assert "sheet.csv lacks 2 sample(s): S01, S02." in found.attrs["notes"]
 
 
+def test_a_code_for_a_gap_is_a_gap_and_a_word_among_numbers_is_named():
+    SHEET.assign(age=[-999, *SHEET["age"][1:]], days=[">89", *range(23)]).to_csv("sheet.csv")
+
+    found = read_sheet("sheet.csv", SAMPLES)
+
+    assert found["age"].isna().tolist() == [True] + [False] * 23
+    assert "holds >89 among numbers" in found.attrs["notes"][-1]
+
+
 def test_numbered_samples_go_by_the_ids_and_not_by_ages_or_row_numbers():
     sheet = pd.DataFrame({"id": range(24, 0, -1), "age": range(1, 25)}, range(1, 25))
     sheet.to_csv("sheet.csv")
@@ -87,6 +96,7 @@ def test_without_ids_the_rows_must_match():
         (TSV.replace("\nS", "\nT"), "no sample ids in common"),
         (TSV + "S03\t1\tx\ty\n", "duplicate id 'S03'"),
         (TSV.replace("pain", "age"), "two columns called 'age'"),
+        (TSV.replace(".5", ",500"), "thousands marks"),
         (TSV + "S25\t1\n", "line 26 has 2 cell"),
     ],
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ GAPS = frozenset(
     *("[Not Available]", "[Not Applicable]", "[Not Evaluated]", "[Unknown]", "[Discrepancy]"),
 }
 R_INTEGER_NA = -(2**31)
+GAP_CODES = (R_INTEGER_NA, -999999, -99999, -32768, -9999, -999.25, -999, -666, -99)
 
 _SPACERS = " '’\xa0\u2009\u202f"  # noqa: RUF001
 _NUMBER = re.compile(
@@ -111,7 +113,8 @@ def as_classes(values: Any, missing: Collection[str] = ()) -> Array:
     """Spell classes as text, with "" for a sample that has none."""
     distinct, codes = np.unique(as_text(values), return_inverse=True)
     gaps = {*GAPS, *missing, str(R_INTEGER_NA)} - {"None", "Filtered"}
-    classes = ["" if name in gaps else name for name in distinct.tolist()]
+    classes = [" ".join(normalize("NFC", name).split()) for name in distinct.tolist()]
+    classes = ["" if name in gaps else name for name in classes]
     if all(_FLOAT.fullmatch(name) for name in classes if name):  # pandas' 1.0, NumPy's 1.0e+00
         classes = [name and spelling(float(name)) for name in classes]
     return as_names(classes)[codes]

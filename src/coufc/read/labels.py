@@ -114,6 +114,7 @@ def labels_of_cells(header: Row, cells: Array, source: str, column: str | None) 
     )
     for usual in (names.CLASS, names.LABEL_VARIABLE):
         choices = [at for at in choices if names.means(header[at], usual)] or choices
+    choices = [at for at in choices if column or not names.means(header[at], names.SURE_ID)]
     if len(choices) != 1:
         found = listing(header[at] or f"column {at + 1}" for at in choices)
         raise InputError(

@@ -106,9 +106,15 @@ class Layout:
     def all_cells(self) -> tuple[Row, Array, Style]:
         """The first row, the cells below it as they stand, and their style."""
         header = self.header(self.rows[0])
-        rows = self.text.full_rows(self.lines[1], len(header), "#") if self.lines[1:] else ()
-        cells = np.array([row for row in rows if any(row)], object).reshape(-1, len(header))
-        return header, cells, self.style(1, Options())[0]
+        if len(self.rows) < 2:
+            raise InputError(f"{self.text.source} has a header but no rows of data.")
+        rows = [row for row in self.text.full_rows(self.lines[1], len(header), "#") if any(row)]
+        try:
+            style, _ = self.style(1, Options())
+        except InputError as error:  # no option applies to a sheet
+            problem = str(error).partition(" Say which")[0]
+            raise InputError(f"{problem} Save it as .xlsx, or without thousands marks.") from None
+        return header, np.array(rows, object).reshape(-1, len(header)), style
 
 
 def read_table(text: Text, name: str, options: Options) -> Contents:

@@ -47,16 +47,15 @@ def _copies_of_labels(matrix: Matrix, rows: Array, labels: Array) -> list[int]:
     for at in np.linspace(0, len(rows) - 1, 30, dtype=int):  # a few rows rule out most columns
         own, first = to_dense(matrix[rows[[at, firsts[codes[at]]]]])[:, columns]
         columns = columns[own == first]
-    numbers = to_dense(matrix[:, columns][rows[firsts]]).astype(float)
+    numbers = to_dense(matrix[rows[firsts]][:, columns]).astype(float)
     distinct = (np.diff(np.sort(numbers, axis=0), axis=0) > 0).all(axis=0)
     spelt, _ = as_numbers(classes)
     copies = []
     for column, own in zip(columns[distinct], numbers.T[distinct], strict=True):
-        cells = to_dense(matrix[:, [column]])[rows, 0]
         # Among the features, a mark that tells two classes apart may well be a real one.
         telling = len(classes) > 2 or column in (0, matrix.shape[1] - 1)
         alike = (telling and not (own % 1).any()) or np.array_equal(own, spelt)
-        if alike and np.array_equal(cells, own[codes]):
+        if alike and np.array_equal(to_dense(matrix[:, [column]])[rows, 0], own[codes]):
             copies.append(int(column))
     return copies
 

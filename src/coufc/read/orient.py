@@ -61,13 +61,14 @@ def stranger(lists: list[Array], exactly: bool = False) -> int | None:
 
 
 def _has_in_columns(view: Axes, ids: Array | None) -> bool:
-    if view.columns is None or ids is None or not view.can_turn:
+    in_rows = count_shared(view.rows, ids)
+    if view.columns is None or ids is None or not view.can_turn or in_rows == len(ids):
         return False
     shared = count_shared(view.columns, ids)
     are_numbers = np.strings.isdigit(view.columns).all()
     by_chance = are_numbers and (shared < len(ids) or view.rows is None)
     by_chance |= shared < min(len(view.columns), len(ids)) / 4
-    return not by_chance and shared > count_shared(view.rows, ids)
+    return not by_chance and shared > in_rows
 
 
 def _question(view: Axes, reason: str) -> InputError:

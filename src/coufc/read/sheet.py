@@ -8,7 +8,7 @@ import pandas as pd
 from coufc.core.dataset import Array
 from coufc.core.errors import InputError
 from coufc.read import names
-from coufc.read.cells import Style, as_classes, as_names, as_numbers, is_text, spellings
+from coufc.read.cells import GAP_CODES, Style, as_classes, as_names, as_numbers, is_text, spellings
 from coufc.read.formats import read_cells
 from coufc.read.parts import Row, listing
 from coufc.read.spelling import count_shared, rows_by_id
@@ -48,9 +48,9 @@ def read_sheet(path: str | Path, samples: Array, by_position: bool = False) -> p
         if at != key and not names.means(name, names.UNNAMED):
             if name in columns:
                 raise InputError(f"{path} has two columns called '{name}'. Rename one.")
-            values, strays = _typed(np.where(rows < 0, np.nan, cells[rows, at]), style)
+            values, note = _typed(np.where(rows < 0, np.nan, cells[rows, at]), style)
             columns[name] = pd.Series(values, index, values.dtype)
-            notes += [f"{source}: took '{name}' as text, as it holds {strays}."] * bool(strays)
+            notes += [f"{source}, column '{name}': {note}."] * bool(note)
     sheet = pd.DataFrame(columns, index)
     sheet.attrs["notes"] = notes
     return sheet
@@ -72,14 +72,18 @@ def _id_columns(header: Row, cells: Array) -> dict[int, Array]:
 
 
 def _typed(cells: Array, style: Style) -> tuple[Array, str]:
-    """Numbers or text, and the few words that kept a column from being numbers."""
-    if pd.api.types.infer_dtype(cells) in ("floating", "integer", "mixed-integer-float"):
-        return as_numbers(cells)[0], ""
-    classes = as_classes(cells).astype(object)
-    distinct = np.array(sorted(set(classes) - {""}), object)
-    words = distinct[as_numbers(distinct, style)[1]]
-    if not len(words) and not {kind.lower() for kind in distinct} & {"true", "false", "none"}:
-        return np.where(classes == "", np.nan, as_numbers(cells, style)[0]), ""
-    return np.where(classes == "", np.nan, classes), listing(words, 3) * (
-        2 * len(words) < len(distinct)
-    )
+    """Numbers or text, and any words on that for the user."""
+    if pd.api.types.infer_dtype(cells) not in ("floating", "integer", "mixed-integer-float"):
+        classes = as_classes(cells).astype(object)
+        distinct = np.array(sorted(set(classes) - {""}), object)
+        words = distinct[as_numbers(distinct, style)[1]]
+        if len(words) or {kind.lower() for kind in distinct} & {"true", "false", "none"}:
+            note = f"took it as text, as it holds {listing(words, 3)} among numbers"
+            return np.where(classes == "", np.nan, classes), note * (
+                0 < len(words) < len(distinct) / 2
+            )
+    numbers = as_numbers(cells, style)[0]
+    coded = np.isin(numbers, GAP_CODES)
+    if not coded.any() or (numbers[~coded] < 0).any():
+        return numbers, ""
+    return np.where(coded, np.nan, numbers), f"took {numbers[coded][0]:.12g} for a gap"

@@ -6,10 +6,9 @@ import pandas as pd
 from coufc.core.dataset import Array
 from coufc.core.errors import InputError
 from coufc.read import names
-from coufc.read.cells import R_INTEGER_NA, Style, is_number, spread
+from coufc.read.cells import GAP_CODES, R_INTEGER_NA, Style, is_number, spread
 from coufc.read.parts import Grid, Options, listing
 
-_GAP_CODES = (-999999, -99999, -32768, -9999, -999.25, -999, -666, -99)
 _DOUBTFUL_CODES = (999, 9999, 99999, 999999)
 
 
@@ -56,8 +55,8 @@ def feature_matrix(grid: Grid, columns: Array, options: Options, notes: list[str
         )
     # R's NA may have been rounded on its way, and programs fill gaps with 1e30 and the like.
     huge = [x for x in (lowest.min(initial=0), highest.max(initial=0)) if abs(x) > 2e9]
-    for code in () if options.keeps_codes else (*huge, *_GAP_CODES, *_DOUBTFUL_CODES):
-        is_sure = code in _GAP_CODES or abs(code / R_INTEGER_NA - 1) < 0.002
+    for code in () if options.keeps_codes else (*huge, *GAP_CODES, *_DOUBTFUL_CODES):
+        is_sure = code in GAP_CODES or abs(code / R_INTEGER_NA - 1) < 0.002
         at = np.flatnonzero((lowest if code < 0 else highest) == code)
         if len(at) and _stands_alone(matrix, at, code, least=1 if is_sure else 2):
             if not is_sure:
