@@ -8,11 +8,11 @@ import numpy as np
 from benchmarks.harness import Row
 from benchmarks.inputs import drop_views, public_set, public_sets, rival_groups
 from coufc import StableCoUFC
-from coufc.cluster.count import choose_n_clusters
 from coufc.cluster.kmeans import kmeans
 from coufc.cluster.scores import accuracy, score
 from coufc.core.dataset import Array, Dataset
 from coufc.methods import METHODS, build
+from coufc.stable.fit import choose_n_clusters
 
 SEEDS = range(5)
 _FLOORS = {"mfeat": 0.97, "3sources": 0.77, "sensit": 0.65}

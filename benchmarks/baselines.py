@@ -14,7 +14,7 @@ from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Dataset, Matrix
 from coufc.graph.knn import listed_graph
 from coufc.methods import METHODS, build
-from coufc.normalise.scaling import normalise_dataset
+from coufc.normalise.learn import normalise_dataset
 from coufc.selection.columns import side_by_side
 
 NAMES = [name for name, method in METHODS.items() if method.home.startswith("coufc.baselines")]

@@ -14,7 +14,7 @@ from coufc.cluster.agreement import agreement
 from coufc.cluster.kmeans import kmeans
 from coufc.cluster.scores import nmi
 from coufc.graph.knn import view_graphs
-from coufc.normalise.scaling import normalise_dataset
+from coufc.normalise.learn import normalise_dataset
 
 SEEDS = sized(3, 1)
 

@@ -17,7 +17,7 @@ from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Array, Dataset
 from coufc.core.matrices import unit_rows
 from coufc.graph.knn import find_neighbours, view_graphs
-from coufc.normalise.scaling import normalise_dataset
+from coufc.normalise.learn import normalise_dataset
 
 COUNT = 5
 

@@ -11,7 +11,7 @@ from benchmarks.inputs import blobs, public_sets, topics
 from coufc import StableCoUFC
 from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Dataset
-from coufc.normalise.scaling import normalise_dataset
+from coufc.normalise.learn import normalise_dataset
 from coufc.selection import CONTROLS, SELECTORS, AlignmentSelector
 from coufc.selection.alignment import Alignment, greedy_order
 from coufc.selection.base import feature_count

@@ -27,7 +27,7 @@ from coufc.core.matrices import row_squares
 from coufc.factorise.nmf import nmf
 from coufc.factorise.steps import squared_error
 from coufc.graph.knn import view_graphs
-from coufc.normalise.scaling import normalise_dataset
+from coufc.normalise.learn import normalise_dataset
 
 PAPER = {"start": "random", "normalise": "rows"}
 # Clusters, the views' widths, and two levels of noise.

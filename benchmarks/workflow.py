@@ -23,7 +23,7 @@ from coufc.cluster.kmeans import kmeans
 from coufc.cluster.scores import score
 from coufc.graph.knn import view_graphs
 from coufc.methods import build
-from coufc.normalise.scaling import normalise_dataset
+from coufc.normalise.learn import normalise_dataset
 from coufc.pipeline.plan import Plan
 from coufc.pipeline.recipe import count_classes, in_id_order
 from coufc.read.files import read_dataset

@@ -7,8 +7,8 @@ from coufc.core.version import __version__
 
 if TYPE_CHECKING:
     from coufc.core.errors import InputError
-    from coufc.methods import load
     from coufc.models.coufc import CoUFC
+    from coufc.models.saving import load
     from coufc.models.stable import StableCoUFC
 
 __all__ = ["CoUFC", "InputError", "StableCoUFC", "__version__", "load"]
@@ -17,7 +17,7 @@ _HOMES = {
     "CoUFC": "coufc.models.coufc",
     "InputError": "coufc.core.errors",
     "StableCoUFC": "coufc.models.stable",
-    "load": "coufc.methods",
+    "load": "coufc.models.saving",
 }
 
 

@@ -1,14 +1,10 @@
 """The registry of methods. A new method is one estimator and one line here."""
 
-import os
 from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import Any
 
 from coufc.core.errors import InputError
-
-if TYPE_CHECKING:
-    from coufc.models.base import Estimator
 
 
 @dataclass(frozen=True)
@@ -23,9 +19,9 @@ class Method:
         """The name to show to users."""
         return f"{self.title} (reconstructed)" if self.reconstructed else self.title
 
-    def estimator(self) -> type["Estimator"]:
-        module, name = self.home.split(":")
-        return getattr(import_module(module), name)
+    def estimator(self) -> Any:
+        """The class, which is imported only now."""
+        return resolve_name(self.home)
 
 
 METHODS = {
@@ -43,26 +39,15 @@ METHODS = {
 }
 
 
-def build(name: str, **settings: Any) -> "Estimator":
+def build(name: str, **settings: Any) -> Any:
     """Make the estimator of a method."""
-    return _method(name).estimator()(**settings)
-
-
-def name_of(model: "Estimator") -> str:
-    """The registry's name for an estimator."""
-    homes = {method.home: name for name, method in METHODS.items()}
-    lineage = (f"{cls.__module__}:{cls.__name__}" for cls in type(model).__mro__)
-    return next(homes[home] for home in lineage if home in homes)
-
-
-def load(path: str | os.PathLike[str]) -> "Estimator":
-    """Read a model that ``save`` wrote. Nothing is unpickled."""
-    from coufc.models.saving import load_model
-
-    return load_model(path)
-
-
-def _method(name: str) -> Method:
     if name not in METHODS:
         raise InputError(f"The method '{name}' is unknown. Choose from {', '.join(METHODS)}.")
-    return METHODS[name]
+    return METHODS[name].estimator()(**settings)
+
+
+def name_of(model: Any) -> str | None:
+    """The registry's name for an estimator's class, or for the nearest that it derives from."""
+    homes = {method.home: name for name, method in METHODS.items()}
+    lineage = (f"{cls.__module__}:{cls.__name__}" for cls in type(model).__mro__)
+    return next((homes[home] for home in lineage if home in homes), None)

@@ -16,7 +16,7 @@ from coufc.core.dataset import Dataset
 from coufc.core.errors import InputError
 from coufc.core.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def write(

@@ -4,7 +4,7 @@ from scipy.sparse import csr_array, issparse
 
 from coufc.core.arrays import as_dataset
 from coufc.core.matrices import to_dense
-from coufc.normalise.scaling import normalise_dataset
+from coufc.normalise.learn import normalise_dataset
 from coufc.normalise.schemes import SCHEMES
 
 RNG = np.random.default_rng(0)

@@ -10,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 
 from coufc import InputError
 from coufc.core.arrays import as_dataset
-from coufc.normalise.scaling import normalise_dataset
+from coufc.normalise.learn import normalise_dataset
 from coufc.selection import AMFS, AUMFS, CGMVUFS, AlignmentSelector
 from coufc.selection.alignment import Alignment, greedy_order
 from coufc.selection.amfs import local_laplacian

@@ -1,11 +1,11 @@
 """Find the number of clusters, once for all the fits of a data set."""
 
 from coufc import store
-from coufc.cluster.count import choose_n_clusters
-from coufc.methods import load
 from coufc.models.checks import check_samples
+from coufc.models.saving import load
 from coufc.pipeline.job import run
 from coufc.pipeline.recipe import count_classes, sweep_data
+from coufc.stable.fit import choose_n_clusters
 
 
 def count(job):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from coufc.explain.design import Design
-from coufc.methods import load
+from coufc.models.saving import load
 from coufc.pipeline.job import run
 from coufc.pipeline.recipe import read_data
 from coufc.report.results import write_results

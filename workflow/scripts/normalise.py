@@ -1,6 +1,6 @@
 """Normalise a data set's views by one scheme."""
 
-from coufc.normalise.scaling import normalise_dataset
+from coufc.normalise.learn import normalise_dataset
 from coufc.pipeline.job import run
 from coufc.pipeline.recipe import sweep_data, write_data
 

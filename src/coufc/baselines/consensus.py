@@ -101,5 +101,5 @@ class MMNMFRC(_Consensus, GraphEstimator):
         graphs = [graph.astype(task.data.views[0].dtype) for graph in self._graphs(task)]
         manifold = Manifold(graphs, self.eta, self.beta)
         solution = self._agree(task, self.gamma, task.n_clusters, manifold)
-        self.view_weights_ = solution.view_weights = manifold.view_weights
+        solution.view_weights = manifold.view_weights
         return solution

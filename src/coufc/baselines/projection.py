@@ -36,7 +36,7 @@ class _Projecting(Baseline, GraphEstimator):
         solution = descend(projection.sweeps(), self.max_iter, self.tol, task.on_sweep)
         solution.factors = projection.factors
         if penalties.exponent:
-            self.view_weights_ = solution.view_weights = projection.view_weights
+            solution.view_weights = projection.view_weights
         return solution
 
     def _feature_graph(self, view: Matrix) -> csr_array:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from coufc.cli import options, sheet
 from coufc.cli.progress import progress
-from coufc.methods import load
+from coufc.models.saving import load
 
 EXAMPLES = """\
   coufc assign results/model.h5 new/rna.csv new/protein.tsv -o assigned

@@ -15,3 +15,14 @@ def membership(labels: Array) -> csr_array:
 def cluster_means(points: Array, labels: Array) -> Array:
     """The mean row of each cluster; every number up to the highest must be in use."""
     return membership(labels).T @ points.astype(np.float64) / np.bincount(labels)[:, np.newaxis]
+
+
+def soft_members(log_odds: Array) -> Array:
+    """Each row's chance of each cluster."""
+    chances = np.exp(np.maximum(log_odds - log_odds.max(axis=1, keepdims=True), -60))
+    return chances / chances.sum(axis=1, keepdims=True)
+
+
+def by_size(labels: Array) -> Array:
+    """Number the clusters from the largest down."""
+    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]

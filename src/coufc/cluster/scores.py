@@ -26,6 +26,15 @@ def accuracy(truth: Any, predicted: Any) -> float:
     return _accuracy(_contingency(truth, predicted))
 
 
+def ari(truth: Any, predicted: Any) -> float:
+    """The adjusted Rand index: agreement on pairs of samples, 0 by chance and 1 if complete."""
+    table = _contingency(truth, predicted)
+    counts = table.data, table.sum(axis=0), table.sum(axis=1), table.sum()
+    both, clusters, classes, pairs = (np.sum(count * (count - 1)) for count in counts)
+    chance, most = clusters * classes / (pairs or 1), (clusters + classes) / 2
+    return float((both - chance) / (most - chance)) if most > chance else 1.0
+
+
 def score(truth: Any, predicted: Any) -> dict[str, float]:
     """All three scores. Samples whose class is "", None or NaN are left out, here and above."""
     table = _contingency(truth, predicted)

@@ -1,7 +1,7 @@
 """Sums that read the same for dense and sparse matrices."""
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
 
 from coufc.core.dataset import Array, Matrix
 
@@ -23,11 +23,11 @@ def narrow_indices(matrix: Matrix) -> Matrix:
     return matrix
 
 
-def row_squares(matrix: Matrix) -> Array:
-    """Each row's squared length, in float64."""
+def row_squares(matrix: Matrix, dtype: type = np.float64) -> Array:
+    """Each row's squared length."""
     if issparse(matrix):
-        return matrix.power(2) @ np.ones(matrix.shape[1])
-    return np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64)
+        return _squared(matrix) @ np.ones(matrix.shape[1], dtype)
+    return np.einsum("ij,ij->i", matrix, matrix, dtype=dtype)
 
 
 def column_sums(matrix: Matrix) -> Array:
@@ -40,7 +40,7 @@ def column_sums(matrix: Matrix) -> Array:
 def column_squares(matrix: Matrix) -> Array:
     """Each column's sum of squares, in float64."""
     if issparse(matrix):
-        return column_sums(matrix.power(2))
+        return column_sums(_squared(matrix))
     return np.einsum("ij,ij->j", matrix, matrix, dtype=np.float64)
 
 
@@ -51,6 +51,18 @@ def scale_rows(matrix: Matrix, factors: Array) -> None:
         matrix.data *= np.repeat(factors, np.diff(matrix.indptr))
     else:
         matrix *= factors[:, np.newaxis]
+
+
+def scale_columns(matrix: Matrix, factors: Array) -> None:
+    """Multiply each column by its factor, in place."""
+    factors = factors.astype(matrix.dtype)
+    stored_values(matrix)[...] *= factors.take(matrix.indices) if issparse(matrix) else factors
+
+
+def spaced_rows(matrix: Matrix, most: int) -> Matrix:
+    """At most that many rows, from all parts of the matrix."""
+    n = matrix.shape[0]
+    return matrix if n <= most else matrix[np.linspace(0, n - 1, most).astype(int)]
 
 
 def reciprocal(values: Array) -> Array:
@@ -71,3 +83,8 @@ def total_variance(matrix: Matrix, n_present: int) -> float:
     mean_square = row_squares(matrix).sum() / n_present
     variance = float(mean_square - centre @ centre)
     return variance if variance > 1e-10 * mean_square else 0.0
+
+
+def _squared(matrix: Matrix) -> Matrix:
+    """Unlike ``power``, this neither sorts nor copies the indices."""
+    return csr_array((np.square(matrix.data), matrix.indices, matrix.indptr), matrix.shape)

@@ -1,4 +1,4 @@
-"""Nearest neighbours over all views at once.
+"""New samples' nearest fitted samples, over all views at once.
 
 One search shortlists each sample's neighbours. Several measures of distance then rank the
 shortlist, and each spreads a share of the sample's weight over its own nearest.
@@ -36,7 +36,7 @@ class Metric:
 
 
 class Neighbours:
-    """Finds neighbours among the samples of ``fitted``, for themselves or for new samples."""
+    """Finds neighbours among the samples of ``fitted``, for new samples."""
 
     def __init__(self, fitted: Dataset, metric: Metric) -> None:
         self.metric, self.n = metric, fitted.n_samples
@@ -54,12 +54,11 @@ class Neighbours:
         views = zip(new.views, new.present, self.metric.lenses, self.points, strict=True)
         return [place(view, present, lens, own.centre) for view, present, lens, own in views]
 
-    def shortlist(self, count: int, queries: list[Points] | None = None) -> Array:
-        """Each query's nearest fitted samples; by default each fitted sample's nearest others."""
-        own = queries is None
-        count = min(count, self.n - own)
+    def shortlist(self, count: int, queries: list[Points]) -> Array:
+        """Each query's nearest fitted samples."""
+        count = min(count, self.n)
         left, right, sparse = [], [], []
-        for v, (query, points) in enumerate(zip(queries or self.points, self.points, strict=True)):
+        for v, (query, points) in enumerate(zip(queries, self.points, strict=True)):
             # The terms of |x - y|^2 that depend on y, as one product.
             gain, mean = self.gains[v, -1], self.means[v, -1]
             a, b = query.scale(_SEARCH_POWER) * gain, points.scale(_SEARCH_POWER)
@@ -80,11 +79,11 @@ class Neighbours:
             distances = rows[block] @ columns
             for x, y in sparse:
                 subtract_products(distances, x, block, y)
-            return smallest(distances, count, block.start if own else -1)[0]
+            return smallest(distances, count, -1)[0]
 
         return np.vstack(map_pieces(search, query_blocks(len(rows), self.n)))
 
-    def strengths(self, listed: Array, count: int, queries: list[Points] | None = None) -> Array:
+    def strengths(self, listed: Array, count: int, queries: list[Points]) -> Array:
         """Spread a weight of 1 over about ``count`` of each query's shortlist.
 
         A query that is a copy of a fitted sample gives it the whole weight.
@@ -95,9 +94,7 @@ class Neighbours:
             near = listed[block]
             joint = np.zeros((len(_POWERS), *near.shape), np.float32)
             strengths, same = np.zeros_like(joint[0]), np.ones(near.shape, bool)
-            for v, (query, points) in enumerate(
-                zip(queries or self.points, self.points, strict=True)
-            ):
+            for v, (query, points) in enumerate(zip(queries, self.points, strict=True)):
                 query = _some(query, block)
                 layers = listed_distances(query, points, near, _POWERS)
                 same &= (layers[0] <= _SAME_BELOW * self.means[v, 0]) | ~query.usable[:, None]
@@ -106,29 +103,16 @@ class Neighbours:
                 strengths += shares[v] * _taper(layers[-1], count)
             for distances in joint:
                 strengths += _taper(distances, count)
-            if queries:
-                strengths = np.where(same.any(axis=1, keepdims=True), same, strengths)
+            strengths = np.where(same.any(axis=1, keepdims=True), same, strengths)
             strengths[~strengths.any(axis=1), :count] = 1
             return strengths / strengths.sum(axis=1, keepdims=True)
 
         return np.vstack(map_pieces(weigh, row_blocks(len(listed), _BLOCK_ROWS)))
 
-    def graph(self, listed: Array, count: int) -> csr_array:
-        """The symmetric graph of the fitted samples, of mean degree 1."""
-        directed = listed_graph(listed, self.strengths(listed, count))
-        return (directed + directed.T) * np.float32(0.5)
 
-
-def joint_graph(data: Dataset, metric: Metric, count: int) -> csr_array:
-    finder = Neighbours(data, metric)
-    return finder.graph(finder.shortlist(SHORTLIST_PER_NEIGHBOUR * count), count)
-
-
-def link(
-    fitted: Dataset, metrics: list[Metric], new: Dataset, count: int, rows: Array | None = None
-) -> csr_array:
-    """Weights (new, fitted), averaged over the metrics, whose rows sum to 1; or only some rows."""
-    chosen = np.arange(new.n_samples) if rows is None else rows
+def link(fitted: Dataset, metrics: list[Metric], new: Dataset, count: int) -> csr_array:
+    """Weights (new, fitted), averaged over the metrics, whose rows sum to 1."""
+    chosen = np.arange(new.n_samples)
     finders = [Neighbours(fitted, metric) for metric in metrics]
 
     def link_block(block: slice) -> csr_array:

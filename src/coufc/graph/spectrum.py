@@ -11,7 +11,7 @@ from coufc.graph.edges import edge_or_blank
 
 _BLOCK_ROWS = 4096
 _MOST_ROUNDS = 20
-_MOST_DEGREE = 24
+_MOST_DEGREE = 48
 _MOST_GAIN = 2000.0  # of one filter; more would drown the weaker vectors in float32
 _RESIDUAL_BELOW = 2e-3
 
@@ -42,9 +42,10 @@ def leading_eigenvectors(
             values, rotation = values[::-1], np.ascontiguousarray(rotation[:, ::-1])
             basis = basis @ rotation
             residual = image @ rotation[:, :count] - basis[:, :count] * values[:count]
-            if np.linalg.norm(residual, axis=0).max() < _RESIDUAL_BELOW:
+            tight = max((1 - values[count - 1]) / 100, 1e-5)  # long, thin shapes leak little
+            if np.linalg.norm(residual, axis=0).max() < min(_RESIDUAL_BELOW, tight):
                 break
-            cut = float(np.clip(values[-1], -0.5, 0.99))
+            cut = float(np.clip(values[-1], -0.5, 0.999))
     return values[:count], np.ascontiguousarray(basis[:, :count])
 
 

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Array, Dataset, Matrix
 from coufc.core.errors import InputError
 from coufc.factorise.solution import Factors
+from coufc.models.settings import require_number
+from coufc.read.objects import to_dataset
 
 
 def check_samples(dataset: Dataset, n_clusters: Any, handles_missing: bool, method: str) -> None:
@@ -28,6 +29,59 @@ def check_samples(dataset: Dataset, n_clusters: Any, handles_missing: bool, meth
             f"{method} needs every view of every sample. Use StableCoUFC or CoUFC, or keep only "
             "the complete samples (--complete, or `complete: true` in the config)."
         )
+
+
+def with_columns(views: Any) -> Any:
+    """Leave out the views of which a selector has kept nothing."""
+
+    def is_kept(view: Any) -> bool:
+        return getattr(view, "shape", ())[1:] != (0,)
+
+    if isinstance(views, Mapping):
+        return {name: view for name, view in views.items() if is_kept(view)} or views
+    return list(filter(is_kept, views)) or views if isinstance(views, list | tuple) else views
+
+
+def check_batch(batch: Any, data: Dataset) -> Array:
+    """Each sample's batch as text. A Series is matched by index if the samples have ids."""
+    import pandas as pd
+
+    if np.ndim(batch) != 1:
+        raise InputError(
+            f"batch is {type(batch).__name__}. Give a list with a value for each sample."
+        )
+    values = pd.Series(batch)
+    if isinstance(batch, pd.Series) and data.sample_ids is not None:
+        values = values.set_axis(values.index.map(str))
+        if not np.array_equal(values.index, data.sample_ids):
+            if values.index.has_duplicates:
+                raise InputError("The index of batch repeats a sample id. Keep one row for each.")
+            values = values.astype(object).reindex(data.sample_ids)
+    if len(values) != data.n_samples:
+        raise InputError(f"batch has {len(values)} values. Give one for each of {data.n_samples}.")
+    if len(lacking := np.flatnonzero(values.isna() | (values == ""))):
+        raise InputError(
+            f"{len(lacking)} sample(s) have no batch, the first being "
+            f"'{data.samples[lacking[0]]}'. Give each one, or leave them out."
+        )
+    codes, names = pd.factorize(values)
+    return np.array([str(name) for name in names])[codes]
+
+
+def check_view_weights(weights: Any, names: list[str]) -> Array:
+    """A number for each view, from None, a list, or a dict in which unnamed views have 1."""
+    weights = {} if weights is None else weights
+    if isinstance(weights, Mapping):
+        if unknown := [name for name in weights if name not in names]:
+            raise InputError(f"A weight is given for '{unknown[0]}', but the views are {names}.")
+        weights = [weights.get(name, 1) for name in names]
+    if np.shape(weights) != (len(names),):
+        raise InputError(f"view_weights={weights!r} is not allowed. Give one for each of {names}.")
+    for name, weight in zip(names, weights, strict=True):
+        require_number(f"view_weights['{name}']", weight)
+    if not any(weights):
+        raise InputError("All views have the weight 0. Give at least one a weight above it.")
+    return np.array(weights, float)
 
 
 def check_graphs(graphs: Any, data: Dataset) -> list[csr_array]:
@@ -70,6 +124,7 @@ def match_views(views: Any, fitted: Dataset) -> Dataset:
     A list goes by position, with None for a view that all lack; anything else goes by name.
     """
     names = fitted.view_names
+    views = [views] if hasattr(views, "ndim") and not hasattr(views, "obs") else with_columns(views)
     if isinstance(views, Sequence):
         if len(views) != len(names):
             raise InputError(
@@ -79,7 +134,7 @@ def match_views(views: Any, fitted: Dataset) -> Dataset:
         views = dict(zip(names, views, strict=True))
     if isinstance(views, Mapping):
         views = {name: view for name, view in views.items() if view is not None}
-    new = as_dataset(views)
+    new = to_dataset(views)
     if unknown := [name for name in new.view_names if name not in names]:
         raise InputError(f"The model has no view '{unknown[0]}'. Its views are {names}.")
     _refuse_blank_samples(new)

@@ -13,7 +13,7 @@ from coufc.factorise.start import kmeans_factors
 from coufc.models.base import GraphEstimator, Task
 from coufc.models.checks import check_init
 from coufc.models.settings import specific_counts
-from coufc.normalise.scaling import Normalise
+from coufc.normalise.learn import Normalise
 
 
 @dataclass(eq=False)

@@ -31,7 +31,9 @@ class Settings:
         from sklearn.utils import Tags, TargetTags, TransformerTags
 
         kind = "clusterer" if hasattr(self, "fit_predict") else None
-        return Tags(kind, TargetTags(required=False), TransformerTags())
+        tags = Tags(kind, TargetTags(required=False), TransformerTags(preserves_dtype=[]))
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        return tags
 
     def _require_fitted(self, attribute: str) -> None:
         if not hasattr(self, attribute):

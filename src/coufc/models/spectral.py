@@ -15,7 +15,7 @@ from coufc.core.dataset import Array, Matrix
 from coufc.core.matrices import column_sums, narrow_indices
 from coufc.factorise.solution import Solution, StopReason
 from coufc.models.base import Estimator, Task
-from coufc.normalise.scaling import Normalise
+from coufc.normalise.learn import Normalise
 
 _ARPACK_UP_TO = 5000  # samples; its sparse LU factors grow much faster than the graph
 
@@ -56,8 +56,10 @@ class Spectral(Estimator):
                 random_state=random_state,
                 drop_first=False,
             )
-        self.labels_ = renumber(k_means(embedding, k, random_state=random_state, n_init=10)[1])
-        return Solution(embedding.astype(joined.dtype), np.empty(0), StopReason.CONVERGED)
+        labels = renumber(k_means(embedding, k, random_state=random_state, n_init=10)[1])
+        return Solution(
+            embedding.astype(joined.dtype), np.empty(0), StopReason.CONVERGED, labels=labels
+        )
 
 
 def _filled(view: Matrix, present: Array) -> Matrix:

@@ -1,127 +1,182 @@
 """StableCoUFC, the recommended model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from coufc.cluster.blend import blend, support
-from coufc.cluster.consensus import find_consensus
-from coufc.cluster.kmeans import kmeans
-from coufc.cluster.own_groups import own_groups
-from coufc.core.dataset import Array, Dataset, draw_rows
+from coufc.core.dataset import Array, Dataset
 from coufc.core.errors import InputError
-from coufc.core.matrices import unit_rows
-from coufc.factorise.solution import Solution
-from coufc.factorise.stable import Penalties, solve_stable, start_from_clusters
-from coufc.graph.joint import link
-from coufc.graph.knn import widen
+from coufc.core.parallel import own_threads
 from coufc.models.base import Estimator, Task
-from coufc.models.extension import NEIGHBOURS
-from coufc.models.settings import specific_counts
-from coufc.normalise.scaling import Normalise
-
-_LANDMARKS_PER_CLUSTER = 20
+from coufc.models.checks import check_view_weights
+from coufc.models.features import cluster_contrasts
+from coufc.models.settings import float_type, specific_counts
+from coufc.normalise.learn import Normalise
+from coufc.stable.atlas import OUTLYING
+from coufc.stable.factorise import Objective
+from coufc.stable.fit import LANDMARKS, Fit, Plan, fit_and_place
+from coufc.stable.landmarks import find_distinct
+from coufc.stable.place import Placed
+from coufc.stable.summary import all_levels, all_links, find_evidence
 
 
 @dataclass(eq=False, kw_only=True)
 class StableCoUFC(Estimator):
-    """Shared and view-specific factors, and clusters, with no labels and no tuning.
+    """Clusters, how far to trust them, and shared and view-specific factors, with no tuning.
 
-    Builds one neighbour graph of what the views have in common, factorises the views on it
-    from its clusters, and clusters the graph and the shared factors together. Samples may lack
-    views. docs/stable.md gives the method.
+    Prepares each view by what it holds, cuts one neighbour graph of all views, and factorises
+    the views from its clusters. Samples may lack views. Beside the fitted attributes below, it
+    has those of ``coufc.models.base.Estimator``.
 
     Parameters
     ----------
     n_clusters : int or "auto"
         The number of clusters, and of shared factors.
+    view_weights : None, or a list or a dict by view name of numbers
+        Multiplies the learnt weights. 0 leaves a view out of the clustering, but describes it.
     n_specific : int or list of int
         Specific factors for each view.
     alpha : float
-        Weight of the graph term.
+        Weight of the factorisation's graph term.
     beta : float
         Weight of row sparsity in the shared bases. Near 1, most features drop out.
     specific_cost : float
         How much dearer structure is in the specific factors than in the shared ones.
     n_neighbors : int or None
-        None takes half the size of an average cluster, within 10 to 30.
+        None takes two thirds of an average cluster, within 3 to 50.
     n_landmarks : int or None
-        With more samples than this, neighbours are sought among that many, drawn at random.
-        None searches all, in quadratic time.
-    max_iter, tol
-        Stop after ``max_iter`` sweeps, or when one changes the objective by at most ``tol`` of
-        its value and of what the fit explains. ``tol=0`` runs exactly ``max_iter``.
+        The stages are fitted on about this many samples. None takes all, in quadratic time.
+    max_iter : int
+        The most sweeps of the factorisation.
+    tol : float
+        Stop when a sweep gains at most this share of the objective; 0 never stops early.
     normalise : str, None, or a list or dict of them
         See ``coufc.normalise.schemes``. Every view is then scaled to total variance 1.
     dtype : "float32" or "float64"
+        The type of the factors.
     random_state : int, Generator, RandomState or None
+        Makes a fit repeatable.
 
-    The fitted attributes are listed in ``coufc.models.base.Estimator``.
+    Attributes
+    ----------
+    structure_ : "clusters", "gradient" or "none"
+        Whether there are gaps between the clusters, structure with no gap, or only noise.
+    levels_ : dict
+        Labels for up to five numbers of clusters, coarse to fine; with a number given, for it.
+    stability_ : ndarray of shape (n_clusters,)
+        How well each cluster comes back when the samples are redrawn, from 0 to 1.
+    outliers_ : ndarray of shape (n_samples,)
+        Whether each sample is like no other.
+    graph_, coordinates_
+        The sparse graph that was cut, and the samples' places in the space of all views.
+    preparation_ : list of str
+        What each view was taken for, and what was done with it.
+    view_support_, view_influence_ : ndarray of shape (n_views,)
+        How far each view has the clusters by itself, and how much they change without it.
+    lone_views_, confounded_batches_ : list of str
+        The views that agree with no other, and the batches that cannot be told from a group.
     """
 
+    view_weights: Sequence[float] | Mapping[str, float] | None = None
     n_specific: int | Sequence[int] = 4
-    alpha: float = 3.0
+    alpha: float = 0.1
     beta: float = 0.0
-    specific_cost: float = 1.0
+    specific_cost: float = 0.1
     n_neighbors: int | None = None
-    n_landmarks: int | None = 12_000
+    n_landmarks: int | None = LANDMARKS
     max_iter: int = 300
     tol: float = 1e-3
     normalise: Normalise = "auto"
 
     handles_missing: ClassVar[bool] = True
     labels_itself: ClassVar[bool] = True
-    balances_views: ClassVar[bool] = True
+    takes_batches: ClassVar[bool] = True
 
-    def _solve(self, task: Task) -> Solution:
-        self._check(task)
-        data, k, seed = task.data, task.n_clusters, task.seed
-        counts = specific_counts(self.n_specific, len(data.views))
-        graph, embedding, leak = self._graph(data, k, seed)
-        labels = kmeans(embedding, k, seed)
-        own = own_groups(data, labels, counts, seed)
-        solution = solve_stable(
-            data.views,
-            graph,
-            start_from_clusters(data.views, [labels, *own], k, counts, seed),
-            Penalties(self.alpha, self.beta, self.specific_cost),
-            max_iter=self.max_iter,
-            tol=self.tol,
-            present=data.present,
-            on_sweep=task.on_sweep,
-        )
-        assert solution.factors
-        self.labels_ = kmeans(blend(embedding, leak, solution.factors, data), k, seed)
-        self.confidence_ = support(graph, self.labels_)
-        return solution
+    def is_novel(self, views: Any, batch: Any = None) -> Array:
+        """For each new sample, whether it is unlike all that were fitted."""
+        with own_threads():
+            placed = self._place(*self._new_samples(views, batch))
+        return placed.strangeness > self.stages_.norms.novel_from
 
-    def _check(self, task: Task) -> None:
+    def _fit(self, task: Task, in_full: bool) -> dict[str, Any]:
+        data = task.data
+        fit, placed = fit_and_place(data, task.batches, self._plan(task))
+        scalings = [preparation.scaling for preparation in fit.stages.preparations]
+        factors = fit.stages.factorisation.factors(placed.codes, float_type(self.dtype))
+        fitted = vars(factors) | {
+            "embedding": factors.shared,
+            "labels": placed.labels,
+            "n_clusters": int(placed.labels.max()) + 1,
+            "k_evidence": fit.survey.evidence if fit.survey else None,
+            "structure": fit.structure,
+            "objective": fit.solution.objective,
+            "n_iter": len(fit.solution.objective),
+            "stop_reason": fit.solution.stop_reason,
+            "view_weights": fit.relations.weights,
+            "normalisation": [scaling.scheme for scaling in scalings],
+            "filled_cells": [scaling.filled_cells for scaling in scalings],
+        }
+        return fitted | self._findings(task, fit, placed) if in_full else fitted
+
+    def _plan(self, task: Task) -> Plan:
         if task.init is not None or task.graphs is not None:
             raise InputError("StableCoUFC makes its own graph and start. CoUFC takes yours.")
         self._require_number("alpha", "beta", "specific_cost", "tol")
         self._require_number("max_iter", least=1, whole=True)
         optional = (n for n in ("n_neighbors", "n_landmarks") if getattr(self, n) is not None)
         self._require_number(*optional, least=2, whole=True)
+        counts = specific_counts(self.n_specific, len(task.data.views))
+        return Plan(
+            task.n_clusters or None,
+            self.normalise,
+            check_view_weights(self.view_weights, task.data.view_names),
+            self.n_neighbors,
+            self.n_landmarks,
+            Objective(counts, self.alpha, self.beta, self.specific_cost, self.max_iter, self.tol),
+            task.seed,
+            task.on_sweep,
+        )
 
-    def _graph(self, data: Dataset, k: int, seed: int) -> tuple[csr_array, Array, float]:
-        """The graph of all samples, its embedding and leak; by way of landmarks if need be."""
-        n = data.n_samples
-        rows = draw_rows(n, max(self.n_landmarks or n, _LANDMARKS_PER_CLUSTER * k), seed)
-        landmarks = data if len(rows) == n else data.take(rows)
-        consensus = find_consensus(landmarks, k, self.n_neighbors, seed)
-        self.metrics_ = consensus.metrics
-        weights = consensus.metrics[-1].weights
-        self.view_weights_ = weights / weights.sum()
-        embedding, leak = consensus.diffusion.embedding, consensus.diffusion.leak
-        if len(rows) == n:
-            return consensus.graph, embedding, leak
-        others = np.setdiff1d(np.arange(n), rows, assume_unique=True)
-        links = link(landmarks, consensus.metrics, data, NEIGHBOURS, others)
-        extended = np.empty((n, embedding.shape[1]), embedding.dtype)
-        extended[rows], extended[others] = embedding, unit_rows(links @ embedding)
-        links.data /= 2
-        links = widen(links, others, n, rows)
-        return links + links.T + widen(consensus.graph, rows, n), extended, leak
+    def _findings(self, task: Task, fit: Fit, placed: Placed) -> dict[str, Any]:
+        data, evidence = task.data, find_evidence(fit, task.seed)
+        if evidence.confounded_batches:
+            warnings.warn(
+                f"The batches {evidence.confounded_batches} cannot be told from groups, so "
+                "correcting them may have removed a real difference, or left a false one.",
+                stacklevel=5,
+            )
+        prepared, labels = fit.landmarks.prepared, fit.stages.landmarks.labels
+        return {
+            "confidence": placed.confidence,
+            "outliers": placed.strangeness > OUTLYING,
+            "coordinates": placed.coordinates,
+            "graph": all_links(fit, placed),
+            "levels": all_levels(fit, placed),
+            "stability": evidence.stability,
+            "variance": evidence.variance,
+            "view_support": evidence.support,
+            "view_influence": evidence.influence,
+            "lone_views": [data.view_names[v] for v in np.flatnonzero(fit.relations.sharing.lone)],
+            "confounded_batches": evidence.confounded_batches,
+            "preparation": [each.describe() for each in fit.stages.preparations],
+            "cluster_contrasts": [cluster_contrasts(v.values, v.usable, labels) for v in prepared],
+            "references": replace(data.take(np.arange(0)), sample_ids=None, labels=None, notes=[]),
+            "stages": fit.stages,
+        }
+
+    def _extend(self, new: Dataset, batches: Array | None) -> tuple[Array, Array, Array]:
+        if "lacking_" in vars(self) and batches is None:  # it votes, as the other methods do
+            return super()._extend(new, batches)
+        placed = self._place(new, batches)
+        factors = self.stages_.factorisation.factors(placed.codes, self.embedding_.dtype)
+        return placed.labels, placed.confidence, factors.shared
+
+    def _place(self, new: Dataset, batches: Array | None) -> Placed:
+        if batches is not None and self.stages_.alignment is None:
+            raise InputError(
+                "The model was fitted without batches. Fit it with them, or give none."
+            )
+        return self.stages_.place(new, find_distinct(new), batches)

@@ -10,7 +10,7 @@ from coufc.cluster.members import membership
 from coufc.core.dataset import Array, Dataset
 from coufc.core.matrices import reciprocal, row_squares
 from coufc.models.stable import StableCoUFC
-from coufc.normalise.scaling import Normalise
+from coufc.normalise.learn import Normalise
 from coufc.selection.base import Candidates, Ranking, Selector
 from coufc.selection.columns import Columns, squared_deviations
 

@@ -13,9 +13,9 @@ from coufc.core.errors import InputError
 from coufc.core.parallel import own_threads
 from coufc.factorise.solution import StopReason
 from coufc.models.checks import check_graphs, check_samples
-from coufc.models.explain import Feature
+from coufc.models.features import Feature
 from coufc.models.settings import Settings, draw_seed, float_type
-from coufc.normalise.scaling import Normalise, normalise_dataset
+from coufc.normalise.learn import Normalise, normalise_dataset
 from coufc.read.objects import to_dataset
 from coufc.selection.columns import constant_columns
 

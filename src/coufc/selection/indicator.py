@@ -15,7 +15,7 @@ _START_FLOOR = 0.02  # a multiplicative step cannot leave zero
 def indicator_start(candidates: Candidates, n_clusters: int | str) -> Array:
     """The lifted indicator, with unit columns, of a K-means of the views side by side."""
     if isinstance(n_clusters, str):
-        from coufc.cluster.count import choose_n_clusters
+        from coufc.stable.fit import choose_n_clusters
 
         n_clusters = choose_n_clusters(candidates.raw, candidates.seed)[0]
     points = side_by_side(candidates.data.views)

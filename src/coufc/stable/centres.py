@@ -1,0 +1,78 @@
+"""The chance of each cluster for a sample, from its place and from its neighbours' clusters."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coufc.cluster.members import by_size, cluster_means, membership, soft_members
+from coufc.core.dataset import Array
+from coufc.core.matrices import reciprocal, row_squares
+
+_RIDGE = 0.1
+_VOTE = 6.0  # the log odds that a unanimous vote adds
+_ROUNDS = 2
+_PRIOR = 1.0
+_MISFIT = 0.04
+
+
+@dataclass(eq=False)
+class Centres:
+    """Gaussian clusters of one covariance."""
+
+    whitening: Array
+    means: Array  # whitened
+    sizes: Array
+    trust: float  # 0 where clusters are curved, so that their centres mislead
+
+    def closeness(self, coordinates: Array, own: Array | None = None) -> Array:
+        """Log odds of each cluster. Rows that are in the means are left out of their ``own``."""
+        points = coordinates @ self.whitening
+        distances = row_squares(self.means, np.float32) - 2 * points @ self.means.T
+        distances += row_squares(points, np.float32)[:, np.newaxis]
+        if own is not None:
+            distances[np.arange(len(own)), own] *= (self.sizes / (self.sizes - 1).clip(1))[own] ** 2
+        # The mean of few samples is itself uncertain.
+        distances *= self.sizes / (self.sizes + 1)
+        return _PRIOR * np.log(self.sizes) - distances / 2
+
+    def decide(self, closeness: Array, votes: Array) -> Array:
+        return np.argmax(self.trust * closeness + _VOTE * votes, axis=1)
+
+    def chance(self, closeness: Array, votes: Array, labels: Array) -> Array:
+        chances = self.trust * soft_members(closeness) + (1 - self.trust) * votes
+        return np.minimum(chances[np.arange(len(labels)), labels], 1)
+
+
+def refine(coordinates: Array, graph: csr_array, labels: Array) -> tuple[Centres, Array]:
+    """Move samples by centres and votes; a graph alone is noisy at the clusters' borders."""
+    for _ in range(_ROUNDS):
+        votes = neighbours_votes(graph, labels)
+        centres = fit_centres(coordinates, labels, votes)
+        moved = centres.decide(centres.closeness(coordinates, labels), votes)
+        emptied = np.bincount(moved, minlength=labels.max() + 1) < np.bincount(labels) / 2
+        moved = np.where(emptied[labels], labels, moved)
+        labels = moved if len(np.unique(moved)) == labels.max() + 1 else labels
+    labels = by_size(labels)
+    return fit_centres(coordinates, labels, neighbours_votes(graph, labels)), labels
+
+
+def neighbours_votes(links: csr_array, labels: Array) -> Array:
+    """For each row, the share of its weight that goes to each cluster."""
+    votes = (links @ membership(labels)).toarray()
+    return votes * reciprocal(votes.sum(axis=1, keepdims=True))
+
+
+def fit_centres(coordinates: Array, labels: Array, votes: Array) -> Centres:
+    means = cluster_means(coordinates, labels).astype(np.float32)
+    residuals, (n, width) = coordinates - means[labels], coordinates.shape
+    values, vectors = np.linalg.eigh(residuals.T @ residuals / max(n - len(means), 1))
+    ridge = min(_RIDGE + width / n, 1)
+    values = (1 - ridge) * values.clip(0) + ridge * max(values.mean(), 1e-9)
+    whitening = (vectors / np.sqrt(values)).astype(np.float32)
+    centres = Centres(whitening, means @ whitening, np.bincount(labels).astype(np.float32), 1.0)
+    # Centres that contradict all of a sample's neighbours do not fit the clusters' shapes.
+    sure = votes[np.arange(n), labels] > 0.9
+    wrong = centres.closeness(coordinates).argmax(axis=1) != labels
+    centres.trust = float(np.clip(1 - (sure & wrong).sum() / (_MISFIT * max(sure.sum(), 25)), 0, 1))
+    return centres

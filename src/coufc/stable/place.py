@@ -1,0 +1,137 @@
+"""The fitted stages, applied to any samples: the rest of a large data set, or new ones."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import stored_values
+from coufc.core.parallel import map_pieces, row_blocks
+from coufc.stable.atlas import OUTLYING, Atlas, Norms
+from coufc.stable.batches import Alignment
+from coufc.stable.centres import Centres, neighbours_votes
+from coufc.stable.factorise import Factorisation
+from coufc.stable.focus import Space
+from coufc.stable.landmarks import Distinct
+from coufc.stable.level import Levelling
+from coufc.stable.prepare import Preparation
+from coufc.stable.reduce import Reduced, Reduction
+
+_BLOCK_CELLS = 2**21
+_BLOCK_ROWS = 8192
+_MOST_TO_ADMIT = 5000  # samples of a new batch from which its shift is learnt
+_CODE_ROUNDS = 2
+
+
+@dataclass(eq=False)
+class Placed:
+    """What the model says of some samples, a row each."""
+
+    labels: Array
+    confidence: Array
+    strangeness: Array
+    remoteness: Array  # the squared distance to the last of the nearest landmarks
+    coordinates: Array
+    codes: Array
+    nearest: Array
+    twin: Array  # the landmark that it is a copy of, or -1
+
+    def take(self, rows: Array) -> "Placed":
+        return Placed(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def put(self, rows: Array, part: "Placed") -> None:
+        for field in fields(self):
+            getattr(self, field.name)[rows] = getattr(part, field.name)
+
+
+@dataclass(eq=False)
+class Stages:
+    """A fitted model. It is saved as it is."""
+
+    preparations: list[Preparation]
+    reductions: list[Reduction]
+    alignment: Alignment | None
+    levellings: list[Levelling]
+    space: Space
+    centres: Centres
+    factorisation: Factorisation
+    atlas: Atlas
+    norms: Norms
+    landmarks: Placed
+    keys: Array  # the landmarks', by which their copies are known
+
+    def place(self, data: Dataset, distinct: Distinct, batches: Array | None) -> Placed:
+        """Place each distinct sample once. A landmark, or a copy of one, keeps its result."""
+        order = np.argsort(self.keys)
+        twins = order[np.searchsorted(self.keys, distinct.keys, sorter=order) % len(order)]
+        placed = self.landmarks.take(twins[distinct.of_sample])
+        rows = distinct.rows[self.keys[twins] != distinct.keys]
+        alignment, codes = self._admit(data, rows, batches)
+
+        def place_block(block: slice) -> None:
+            part = data.take(rows[block])
+            views = self._reduce(part)
+            if alignment and codes is not None:
+                views = alignment.apply(views, codes[block])
+            placed.put(rows[block], self._place(views, part.present))
+
+        cells = sum(stored_values(view).size for view in data.views) // data.n_samples + 1
+        if len(rows):
+            map_pieces(place_block, row_blocks(len(rows), min(_BLOCK_CELLS // cells, _BLOCK_ROWS)))
+        originals = distinct.rows[distinct.of_sample]
+        copies = np.flatnonzero(originals != np.arange(data.n_samples))
+        placed.put(copies, placed.take(originals[copies]))
+        return placed
+
+    def _reduce(self, data: Dataset) -> list[Reduced]:
+        stages = zip(self.preparations, self.reductions, data.views, data.present, strict=True)
+        return [
+            reduction.apply(prep.apply(view, present)) for prep, reduction, view, present in stages
+        ]
+
+    def _admit(
+        self, data: Dataset, rows: Array, batches: Array | None
+    ) -> tuple[Alignment | None, Array | None]:
+        """The alignment with any new batches added, and the batch of each of ``rows`` in it."""
+        if (alignment := self.alignment) is None:
+            return None, None
+        given = np.full(len(rows), "") if batches is None else batches[rows]
+        names, codes = np.unique(given, return_inverse=True)
+        for code, name in enumerate(names.tolist()):
+            if name not in alignment.names:
+                members = rows[codes == code][:_MOST_TO_ADMIT]
+                alignment = alignment.admit(name, self._reduce(data.take(members)))
+        return alignment, np.array([alignment.names.index(name) for name in names], int)[codes]
+
+    def _place(self, views: list[Reduced], present: Array) -> Placed:
+        levelled = [each.apply(view) for each, view in zip(self.levellings, views, strict=True)]
+        coordinates = self.space.apply(levelled)
+        nearest, gaps = self.atlas.search(coordinates)
+        links = self.atlas.links(nearest)
+        closeness = self.centres.closeness(coordinates)
+        votes = neighbours_votes(links, self.landmarks.labels)
+        labels = self.centres.decide(closeness, votes)
+        pull = links @ self.landmarks.codes
+        codes = pull.copy()
+        for _ in range(_CODE_ROUNDS):
+            self.factorisation.improve(codes, views, pull, np.ones(len(codes)))
+        distances = self.atlas.distances(views, links, gaps)
+        strangeness = self.norms.strangeness(distances, links, blanks(views, present))
+        chance = self.centres.chance(closeness, votes, labels)
+        confidence, strangeness = doubt(chance, strangeness, coordinates)
+        found = labels, confidence, strangeness, gaps[:, -1], coordinates, codes, nearest
+        return Placed(*found, twin=np.full(len(labels), -1))
+
+
+def blanks(views: list[Reduced], present: Array) -> Array:
+    """For each sample and view, whether the sample has the view but no measurement in it."""
+    return (present & ~np.array([view.usable for view in views])).T
+
+
+def doubt(chance: Array, strangeness: Array, coordinates: Array) -> tuple[Array, Array]:
+    """Confidence and strangeness, given that the clusters' odds mean little for an outlier.
+
+    A sample with no measurement at all sits at the origin, and is one.
+    """
+    strangeness = np.where(coordinates[:, :-1].any(axis=1), strangeness, np.inf)
+    return np.where(strangeness > OUTLYING, chance / 2, chance), strangeness

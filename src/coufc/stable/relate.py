@@ -1,0 +1,79 @@
+"""From prepared landmarks to their graph: reduce, align, level, weigh and link."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coufc.core.dataset import Array
+from coufc.core.parallel import map_pieces
+from coufc.stable.batches import Alignment, fit_alignment
+from coufc.stable.level import Levelling, fit_levelling
+from coufc.stable.link import Likeness, Links, link_views, neighbour_count, view_likeness
+from coufc.stable.prepare import Preparation, Prepared
+from coufc.stable.reduce import Reduced, Reduction, fit_reduction
+from coufc.stable.sharing import Sharing, measure_sharing
+from coufc.stable.weigh import weigh_views
+
+_MOST_FOR_BATCHES = 20  # further components
+
+
+@dataclass(eq=False)
+class Landmarks:
+    rows: Array
+    keys: Array
+    copies: Array
+    present: Array
+    batches: Array | None
+    preparations: list[Preparation]
+    prepared: list[Prepared]
+
+
+@dataclass(eq=False)
+class Relations:
+    rank: int
+    reductions: list[Reduction]
+    alignment: Alignment | None
+    views: list[Reduced]
+    levellings: list[Levelling]
+    sharing: Sharing
+    weights: Array
+    likenesses: list[Likeness]
+    links: Links
+
+    @property
+    def graph(self) -> csr_array:
+        return self.links.graph
+
+
+def relate(
+    landmarks: Landmarks, n_clusters: int, wishes: Array, n_neighbors: int | None, seed: int
+) -> Relations:
+    prepared, each_view = landmarks.prepared, range(len(landmarks.prepared))
+    rank = 2 * n_clusters + 20
+    names, codes = np.unique([""] if landmarks.batches is None else landmarks.batches, False, True)
+
+    def reduce(v: int) -> tuple[Reduction, Reduced]:
+        slope = landmarks.preparations[v].depth_slope
+        count = rank + min(len(names) - 1, _MOST_FOR_BATCHES)
+        reduction = fit_reduction(prepared[v], count, slope, np.random.default_rng(seed))
+        return reduction, reduction.apply(prepared[v])
+
+    reductions, views = map(list, zip(*map_pieces(reduce, each_view), strict=True))
+    alignment = None
+    if landmarks.batches is not None:
+        alignment = fit_alignment(views, names.tolist(), codes, seed)
+        views = alignment.apply(views, codes)
+
+    def level(v: int) -> tuple[Levelling, Likeness]:
+        levelling = fit_levelling(views[v], reductions[v].width, n_clusters)
+        return levelling, view_likeness(prepared[v], reductions[v], views[v], levelling)
+
+    levellings, likenesses = map(list, zip(*map_pieces(level, each_view), strict=True))
+    sharing = measure_sharing(views)
+    weights = weigh_views(reductions, levellings, sharing.lone, wishes)
+    count = n_neighbors or neighbour_count(len(landmarks.rows), n_clusters)
+    links = link_views(likenesses, weights, landmarks.copies, count, n_clusters)
+    return Relations(
+        rank, reductions, alignment, views, levellings, sharing, weights, likenesses, links
+    )

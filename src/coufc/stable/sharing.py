@@ -1,0 +1,96 @@
+"""What the views have in common: how well each is predicted by the others, out of sample."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from coufc.core.dataset import Array, Dataset
+from coufc.core.matrices import reciprocal, row_squares, unit_rows
+from coufc.core.parallel import map_pieces
+from coufc.factorise.solution import Factors
+from coufc.graph.components import orthonormal
+from coufc.stable.landmarks import draw_landmarks, find_distinct
+from coufc.stable.prepare import Prepared
+from coufc.stable.reduce import Reduced, fit_reduction, principal_axes
+
+_MOST_SAMPLES = 2000
+_MOST_COMPONENTS = 40  # of a view
+_MOST_PREDICTORS = 200
+_RIDGES = (0.003, 0.1, 1.0)  # of the first predictor's variance
+_CHANCE_DEVIATIONS = 4.0
+
+
+@dataclass(eq=False)
+class Sharing:
+    shares: Array  # of each view's variance
+    lone: Array  # whether the prediction is no better than chance
+
+
+def measure_sharing(views: list[Reduced]) -> Sharing:
+    """Ridge regression of each view's components on the others', leaving each sample out."""
+    shares, lone = np.zeros(len(views)), np.full(len(views), len(views) > 1)
+    for v, view in enumerate(views):
+        others = [other for other in views if other is not view]
+        rows = view.usable & np.any([other.usable for other in others], axis=0)
+        if rows.sum() < 5:
+            continue
+        own = view.scores[rows] - view.scores[rows].mean(axis=0)
+        most = max(min(_MOST_COMPONENTS, _MOST_PREDICTORS // len(others)), 1)
+        predictors = np.hstack([other.scores[rows, :most] for other in others])
+        explained, surprise = _predict(predictors - predictors.mean(axis=0), own)
+        shares[v] = max(explained, 0) / (row_squares(own).sum() + view.rest[rows].sum() or 1)
+        lone[v] = surprise < _CHANCE_DEVIATIONS
+    return Sharing(shares * ~lone, lone)
+
+
+def split_variance(views: list[Reduced], sharing: Sharing, codes: list[Array]) -> Array:
+    """For each view, the shares of its variance that are shared, specific and left over.
+
+    Specific is what a regression on its factors ``[V S_v]`` explains beyond the shared part.
+    """
+    shares = np.tile([0.0, 0.0, 1.0], (len(views), 1))
+    for v, (view, shared) in enumerate(zip(views, sharing.shares, strict=True)):
+        if view.usable.any():
+            own, factors = view.scores[view.usable], codes[v][view.usable]
+            basis = orthonormal(unit_rows((factors - factors.mean(axis=0)).T).T)
+            total = row_squares(own - own.mean(axis=0)).sum() + view.rest.sum()
+            both = np.clip(np.square(basis.T @ own).sum() / (total or 1), shared, 1)
+            shares[v] = shared, both - shared, 1 - both
+    return shares
+
+
+def variance_of_factors(data: Dataset, factors: Factors, seed: int) -> Array:
+    """``split_variance`` for another method's normalised views and factors, on some samples."""
+    distinct = find_distinct(data)
+    rows = distinct.rows[draw_landmarks(data, distinct, _MOST_SAMPLES, seed)]
+
+    def reduce(v: int) -> Reduced:
+        values = data.views[v][rows]
+        values = (values / (abs(values).max() or 1)).astype(np.float32)
+        prepared = Prepared(values, data.present[v, rows], None, None)
+        rank = 2 * factors.shared.shape[1] + 20
+        return fit_reduction(prepared, rank, None, np.random.default_rng(seed)).apply(prepared)
+
+    views = map_pieces(reduce, range(len(data.views)))
+    codes = [np.hstack([factors.shared[rows], own[rows]]) for own in factors.specific]
+    return split_variance(views, measure_sharing(views), codes)
+
+
+def _predict(predictors: Array, targets: Array) -> tuple[float, float]:
+    """The sum of squares that is predicted, and how far beyond chance that is, in deviations."""
+    axes, spreads = principal_axes(predictors, predictors.shape[1])
+    n, total = len(targets), row_squares(targets).sum()
+    if not len(spreads) or not total:
+        return 0.0, 0.0
+    basis = predictors @ (axes / (spreads * np.float32(np.sqrt(n))))
+    products, squares, best = basis.T @ targets, basis**2, (-np.inf, 0.0)
+    for ridge in _RIDGES:
+        kept = spreads**2 / (spreads**2 + ridge * spreads[0] ** 2)
+        leverage = np.minimum(squares @ kept + 1 / n, 0.99)
+        errors = targets - basis @ (products * kept[:, np.newaxis])
+        explained = total - row_squares(errors) @ (1 - leverage) ** -2
+        # Under chance, the products of two samples' targets cancel over the pairs that the fit links.
+        linked = kept @ np.square(products).sum(axis=1) - row_squares(targets) @ (squares @ kept)
+        deviation = np.sqrt(2 * kept @ kept) * np.linalg.norm(targets.T @ targets) / n
+        best = max(best[0], explained), max(best[1], linked * reciprocal(np.array(deviation)))
+    return float(best[0]), float(best[1])

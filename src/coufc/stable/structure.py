@@ -1,0 +1,143 @@
+"""Whether the data hold clusters, a gradient, or nothing."""
+
+import warnings
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+from diptest import diptest
+from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.special import ndtr
+
+from coufc.core.dataset import Array, Matrix
+from coufc.core.matrices import reciprocal, row_squares, spaced_rows, to_dense
+from coufc.stable.reduce import find_components
+from coufc.stable.relate import Landmarks, Relations
+
+_FALSE_ALARM = 1e-3  # of each of the two tests, over all that it tries
+_EDGE_SAMPLES = 5  # on each side of an empty stretch
+_HALF_RANK = 3
+_FEW_VALUES = 12
+
+
+def find_structure(landmarks: Landmarks, relations: Relations, labels: Array, seed: int) -> str:
+    counted = np.flatnonzero(relations.weights)
+    views = [relations.views[v] for v in counted]
+    levelled = [
+        view.scores @ relations.levellings[v].axes * np.float32(np.sqrt(relations.weights[v]))
+        for v, view in zip(counted, views, strict=True)
+    ]
+    gap = relations.links.apart or has_gap(levelled, [view.usable for view in views], labels)
+    # Answers on a scale have gaps between them even when they are given at random.
+    if gap and not all(is_discrete(landmarks.prepared[v].values) for v in counted):
+        return "clusters"
+    rng = np.random.default_rng(seed)
+    if not are_dependent([h for v in counted for h in _halves(landmarks, relations, v, rng)]):
+        return "none"
+    return "clusters" if gap else "gradient"
+
+
+def has_gap(views: list[Array], usable: list[Array], labels: Array) -> bool:
+    """Whether the samples thin out between any two neighbouring clusters.
+
+    Neighbours are those of the shortest tree through the clusters, which must cross every gap.
+    """
+    k = labels.max() + 1
+    members = [(labels == np.arange(k)[:, np.newaxis]) & known for known in usable]
+    sizes = [m.sum(axis=1) for m in members]
+    means = [
+        (m * reciprocal(size)[:, np.newaxis]).astype(np.float32) @ view
+        for m, size, view in zip(members, sizes, views, strict=True)
+    ]
+    joined = np.hstack(means).astype(np.float64)
+    squares = row_squares(joined)
+    tree = minimum_spanning_tree(np.abs(np.add.outer(squares, squares) - 2 * joined @ joined.T) + 1)
+
+    def positions(a: int, b: int, own: int) -> Array:
+        """Of a cluster's samples, from -1 at ``a`` to 1 at ``b``, each left out of its centre."""
+        rows = np.flatnonzero(labels == own)
+        along, reach = np.zeros(len(rows)), np.zeros(len(rows))
+        for view, known, mean, size in zip(views, usable, means, sizes, strict=True):
+            if min(size[a], size[b]) < 2:
+                continue
+            points = view[rows]
+            without = mean[own] + (mean[own] - points) / np.float32(size[own] - 1)
+            start, end = (without, mean[b]) if own == a else (mean[a], without)
+            along += (row_squares(points - start) - row_squares(points - end)) * known[rows]
+            reach += np.square(mean[a] - mean[b]).sum() * known[rows]
+        return along[reach > 0] / reach[reach > 0]
+
+    pairs = list(zip(*tree.nonzero(), strict=True))
+    return any(
+        _chance_of_no_gap(positions(a, b, a), positions(a, b, b)) < _FALSE_ALARM / len(pairs)
+        for a, b in pairs
+    )
+
+
+def are_dependent(halves: list[Array]) -> bool:
+    """Whether the leading components of any half of a view's columns go with another half's.
+
+    Unlike a comparison of singular values with those of noise, this assumes nothing of the noise.
+    """
+    chances = [p for a, b in combinations(halves, 2) for p in _chance_of_independence(a, b)]
+    return min(chances, default=1) * len(chances) < _FALSE_ALARM and bool(chances)
+
+
+def is_discrete(values: Matrix) -> bool:
+    """Whether most columns take only a few values."""
+    rows = np.sort(to_dense(spaced_rows(values, 200)[:, :500]), axis=0)
+    counts = np.count_nonzero(np.diff(rows, axis=0), axis=0) + 1
+    return bool(np.mean(counts[counts > 1] <= _FEW_VALUES) > 0.5) if counts.max() > 1 else True
+
+
+def _chance_of_no_gap(first: Array, second: Array) -> float:
+    """Hartigan's dip test; or, as that overlooks a small group, the width of an empty stretch."""
+    if min(len(first), len(second)) < 2 or len(first) + len(second) < 8:
+        return 1.0
+    first, second = np.sort(first), np.sort(second)
+    with warnings.catch_warnings(action="ignore"):  # of sizes beyond its table
+        chance = diptest(np.r_[first, second])[1]
+    # With no gap, the spacings next to the border are no shorter than the one across it, on the
+    # side where samples are thinner.
+    count = min(_EDGE_SAMPLES * 2, len(first) - 1, len(second) - 1)
+    sides = max(first[-1] - first[-1 - count], second[count] - second[0])
+    width = second[0] - first[-1]
+    return float(min(chance, (sides / (sides + width)) ** count if width > 0 else 1))
+
+
+def _halves(
+    landmarks: Landmarks, relations: Relations, v: int, rng: np.random.Generator
+) -> Iterator[Array]:
+    """The leading components, of length one, of two random halves of a view's columns."""
+    prepared, reduction = landmarks.prepared[v], relations.reductions[v]
+    rows = np.flatnonzero(prepared.usable)
+    values, varying = prepared.values[rows], np.flatnonzero(reduction.directions.any(axis=1))
+    if landmarks.preparations[v].scaling.scheme == "components":  # which were made uncorrelated
+        values = values[:, varying] @ np.linalg.qr(rng.normal(size=(len(varying),) * 2))[0]
+        varying = np.arange(len(varying))
+    design = [np.ones(len(rows))]
+    if prepared.log_depth is not None:
+        design += [
+            (prepared.log_depth[rows] - reduction.usual_depth) ** power for power in (1, 2, 3)
+        ]
+    if landmarks.batches is not None:
+        design += [landmarks.batches[rows] == name for name in np.unique(landmarks.batches)[1:]]
+    known = np.column_stack(design).astype(np.float32)
+    for columns in np.array_split(rng.permutation(varying), 2):
+        if len(columns):
+            part = values[:, np.sort(columns)]
+            trend = (np.linalg.pinv(known.astype(np.float64)) @ part).astype(np.float32)
+            directions, spreads = find_components(part, known, trend, _HALF_RANK, rng)
+            scores = np.zeros((len(prepared.usable), len(spreads)))
+            scores[rows] = part @ directions - known @ (trend @ directions)
+            yield scores / (spreads * np.sqrt(len(rows)))
+
+
+def _chance_of_independence(a: Array, b: Array) -> Array:
+    """Two-sided p-values of the correlations between columns, robust to unequal noise."""
+    products = a.T @ b
+    variances = [
+        (a[:, i] ** 2 @ (b - np.outer(a[:, i], products[i])) ** 2) for i in range(a.shape[1])
+    ]
+    errors = np.sqrt(np.maximum(np.reshape(variances, products.shape), (1 - products**2) / len(a)))
+    return 2 * ndtr(-np.abs(products) / (errors + 1e-12)).ravel()

@@ -1,0 +1,77 @@
+"""What a fit on landmarks says about all samples, and about itself."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coufc.cluster.members import by_size
+from coufc.core.dataset import Array
+from coufc.core.parallel import map_pieces, row_blocks
+from coufc.graph.knn import listed_graph, widen
+from coufc.stable.batches import confounded
+from coufc.stable.cut import redraw
+from coufc.stable.fit import Fit
+from coufc.stable.place import Placed
+from coufc.stable.sharing import split_variance
+from coufc.stable.views import influence, support
+
+_LINKS = 5  # from each sample that is no landmark
+
+
+@dataclass(eq=False)
+class Evidence:
+    stability: Array
+    variance: Array
+    support: Array
+    influence: Array
+    confounded_batches: list[str]
+
+
+def find_evidence(fit: Fit, seed: int) -> Evidence:
+    relations, landmarks = fit.relations, fit.stages.landmarks
+    labels, factorisation = landmarks.labels, fit.stages.factorisation
+    codes = [landmarks.codes[:, columns] for columns in factorisation.columns]
+    batches = []
+    if fit.landmarks.batches is not None:
+        names, members = np.unique(fit.landmarks.batches, return_inverse=True)
+        # If nothing is left, the batches were all that told the samples apart.
+        flags = confounded(landmarks.coordinates, labels, members) | (fit.structure == "none")
+        batches = names[flags].tolist() if len(names) > 1 else []
+    return Evidence(
+        redraw(relations.links.joint, fit.spectrum, labels, seed),
+        split_variance(relations.views, relations.sharing, codes),
+        np.array(map_pieces(lambda own: support(own, labels), relations.links.own)),
+        influence(relations.likenesses, relations.weights, labels, seed),
+        batches,
+    )
+
+
+def all_levels(fit: Fit, placed: Placed) -> dict[int, Array]:
+    """Every sample's cluster at each level, by the vote of its nearest landmarks."""
+    levels = {int(placed.labels.max()) + 1: placed.labels}
+    others = fit.survey.levels if fit.survey and fit.structure != "none" else {}
+    for labels in map(by_size, others.values()):
+
+        def vote(rows: slice, labels: Array = labels) -> Array:
+            votes = labels[placed.nearest[rows]]
+            counts = (votes[:, :, np.newaxis] == votes[:, np.newaxis]).sum(axis=2)
+            return votes[np.arange(len(votes)), counts.argmax(axis=1)]
+
+        voted = np.concatenate(map_pieces(vote, row_blocks(len(placed.labels), 2**15)))
+        voted = np.where(placed.twin >= 0, labels[placed.twin], voted)
+        levels.setdefault(int(labels.max()) + 1, voted)
+    return dict(sorted(levels.items()))
+
+
+def all_links(fit: Fit, placed: Placed) -> csr_array:
+    """The landmarks' graph, with every other sample linked to its nearest landmarks."""
+    n, rows = len(placed.labels), fit.landmarks.rows.astype(np.int32)
+    graph = widen(fit.relations.graph, rows, n)
+    if len(rows) == n:
+        return graph
+    ends = rows[placed.nearest[:, :_LINKS]]
+    weights = np.full(ends.shape, 0.5 / ends.shape[1], np.float32)
+    weights[rows] = 0
+    half = listed_graph(ends, weights) + graph * np.float32(0.5)
+    return half + half.T
