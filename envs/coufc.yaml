@@ -16,7 +16,6 @@ dependencies:
   - pip=26.2.1
   - plotly=7.1.0
   - psutil=7.2.2
-  - python-igraph=1.0.0
   - pyyaml=6.0.3
   - requests=2.34.2
   - scikit-learn=1.9.1

@@ -1,6 +1,7 @@
 """The registry of methods. A new method is one estimator and one line here."""
 
 from dataclasses import dataclass
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any
 
@@ -13,6 +14,8 @@ class Method:
     title: str
     reconstructed: bool = False  # the formulas are ours, not the authors'
     axes: tuple[str, ...] = ()  # the settings that the workflow sweeps
+    # What the workflow hands it: normalised "views", those and their "graphs", or the "dataset".
+    takes: str = "views"
 
     @property
     def label(self) -> str:
@@ -24,18 +27,26 @@ class Method:
         return resolve_name(self.home)
 
 
+_reconstructed = partial(Method, reconstructed=True)
+
 METHODS = {
-    "stable": Method("coufc.models.stable:StableCoUFC", "StableCoUFC"),
-    "coufc": Method("coufc.models.coufc:CoUFC", "CoUFC", axes=("alpha", "beta")),
-    "spectral": Method("coufc.models.spectral:Spectral", "Spectral"),
+    "stable": Method("coufc.models.stable:StableCoUFC", "StableCoUFC", takes="dataset"),
+    "coufc": Method("coufc.models.coufc:CoUFC", "CoUFC", axes=("alpha", "beta"), takes="graphs"),
+    "spectral": Method("coufc.models.spectral:Spectral", "Spectral", takes="dataset"),
     "bsnmf": Method("coufc.baselines.joint:BSNMF", "BSNMF", axes=("view",)),
     "concatnmf": Method("coufc.baselines.joint:ConcatNMF", "ConcatNMF"),
     "multinmf": Method("coufc.baselines.consensus:MultiNMF", "MultiNMF"),
-    "multignmf": Method("coufc.baselines.joint:MultiGNMF", "MultiGNMF"),
-    "clfl": Method("coufc.baselines.consensus:CLFL", "CLFL", reconstructed=True),
-    "mmnmf": Method("coufc.baselines.consensus:MMNMFRC", "MMNMF-R-C", reconstructed=True),
-    "umcfl": Method("coufc.baselines.projection:UMCFL", "UMCFL", reconstructed=True),
-    "admfl": Method("coufc.baselines.projection:ADMFL", "ADMFL", reconstructed=True),
+    "multignmf": Method("coufc.baselines.joint:MultiGNMF", "MultiGNMF", takes="graphs"),
+    "clfl": _reconstructed("coufc.baselines.consensus:CLFL", "CLFL"),
+    "mmnmf": Method(
+        "coufc.baselines.consensus:MMNMFRC", "MMNMF-R-C", reconstructed=True, takes="graphs"
+    ),
+    "umcfl": Method(
+        "coufc.baselines.projection:UMCFL", "UMCFL", reconstructed=True, takes="graphs"
+    ),
+    "admfl": Method(
+        "coufc.baselines.projection:ADMFL", "ADMFL", reconstructed=True, takes="graphs"
+    ),
 }
 
 
@@ -46,8 +57,14 @@ def build(name: str, **settings: Any) -> Any:
     return METHODS[name].estimator()(**settings)
 
 
-def name_of(model: Any) -> str | None:
-    """The registry's name for an estimator's class, or for the nearest that it derives from."""
+def name_of(model: Any) -> str:
+    """The registry's name for an estimator's class, or for a parent with the same settings."""
     homes = {method.home: name for name, method in METHODS.items()}
     lineage = (f"{cls.__module__}:{cls.__name__}" for cls in type(model).__mro__)
-    return next((homes[home] for home in lineage if home in homes), None)
+    for name in (homes[home] for home in lineage if home in homes):
+        if build(name).get_params().keys() == model.get_params().keys():
+            return name
+    raise InputError(
+        f"{type(model).__name__} is not a registered method, so it cannot be saved or reported. "
+        "Add it to coufc.methods.METHODS, or pickle it."
+    )

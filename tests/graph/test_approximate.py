@@ -7,7 +7,6 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from benchmarks.inputs import blobs, topics
 from benchmarks.neighbours import recall, zipf_text
 from coufc import CoUFC
 from coufc.core.arrays import as_dataset
@@ -16,6 +15,7 @@ from coufc.core.matrices import unit_rows
 from coufc.graph import knn
 from coufc.graph.approximate import Shortlists
 from coufc.graph.knn import find_neighbours, knn_graph, view_graphs
+from tests.planted import blobs, topics
 
 both_forms = pytest.mark.parametrize("form", [np.asarray, csr_array])
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from coufc.cli import options, sheet
 from coufc.cli.progress import progress
-from coufc.models.saving import load
 
 EXAMPLES = """\
   coufc assign results/model.h5 new/rna.csv new/protein.tsv -o assigned
@@ -30,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from coufc.explain.scores import describe_scores
     from coufc.explain.verdict import novelty
+    from coufc.models.saving import load
     from coufc.read.pairing import pair_views
     from coufc.tables.results import write_clusters
 

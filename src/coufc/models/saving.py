@@ -9,7 +9,6 @@ import numpy as np
 
 from coufc import store
 from coufc.core.dataset import Dataset
-from coufc.core.errors import InputError
 from coufc.factorise.solution import StopReason
 from coufc.graph.joint import Metric
 from coufc.methods import build, name_of
@@ -30,11 +29,6 @@ _NEW_IN_VERSION_2 = [
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:
     name, settings = name_of(model), model.get_params()
-    if name is None or settings.keys() != build(name).get_params().keys():
-        raise InputError(
-            f"{type(model).__name__} is not a registered method, so a saved one could not be "
-            "loaded. Add it to coufc.methods.METHODS, or pickle it."
-        )
     settings["dtype"] = np.dtype(model.dtype).name
     if isinstance(model.random_state, np.random.Generator | np.random.RandomState):
         settings["random_state"] = None

@@ -155,7 +155,7 @@ def _by_scheme(scheme: str, view: Matrix, columns: Columns) -> dict[str, Any]:
 
 
 def _fenced(view: Matrix, columns: Columns, mixed_units: bool) -> dict[str, Any]:
-    """Keep each column within reach of its usual range, so that a failed sample cannot squash it."""
+    """Keep each column near its usual range, so that a failed sample cannot squash the rest."""
     low, middle, high = usual_range(view)
     varies = high > low
     margin = np.where(varies, (high - low) * (1 if mixed_units else 10), np.inf)

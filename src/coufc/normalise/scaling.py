@@ -19,7 +19,6 @@ from coufc.core.parallel import map_pieces, row_blocks
 from coufc.normalise.columns import without_codes
 
 _BLOCK_CELLS = 2**18
-_BOUNDED = ("reads", "measurements", "components")  # whose squares cannot leave float32
 
 
 @dataclass(eq=False)
@@ -53,13 +52,13 @@ class Scaling:
 
     def block(self, raw: Matrix, present: Array, dtype: Any) -> Matrix:
         """``apply`` for rows that are few enough to be handled at once."""
-        work = np.result_type(raw.dtype, dtype) if self.scheme in _BOUNDED else np.float64
+        work = dtype if self.scheme == "reads" else np.float64  # reads are many, and of known size
         raw = without_codes(csr_array(raw) if self.sparse else to_dense(raw), self.codes)
         values = stored_values(raw).astype(work)
         block = csr_array((values, raw.indices, raw.indptr), raw.shape) if self.sparse else values
 
         def by_cell(by_column: Array) -> Array:
-            by_column = by_column.astype(work)
+            by_column = by_column.astype(work, copy=False)
             return by_column.take(raw.indices) if self.sparse else by_column
 
         if (gaps := np.isnan(values)).any():

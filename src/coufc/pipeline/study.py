@@ -73,7 +73,7 @@ class Study:
         base, study = variant.get("method", name), self.settings
         require_known(f"variants.{name}.method", "method", base, METHODS)
         method = METHODS[base]
-        takes = _takes(method)
+        takes = method.takes
         shared = {"dtype": study["dtype"]}
         if takes != "dataset":
             shared["normalise"] = study["normalise"]
@@ -96,11 +96,6 @@ class Study:
         title = variant.get("title", name) if variant else method.title
         title += method.label.removeprefix(method.title)
         return Sweep(base, title, dict(sorted((shared | own).items())), points, takes)
-
-
-def _takes(method: Method) -> str:
-    estimator = method.estimator()
-    return "dataset" if estimator.labels_itself else "graphs" if estimator.uses_graphs else "views"
 
 
 def _settings(config: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:

@@ -84,7 +84,7 @@ def leaks(graph: csr_array, labels: Array) -> Array:
     return 1 - np.diag(table) * reciprocal(table.sum(axis=1))
 
 
-def _ari(a, b):
+def _ari(a: Array, b: Array) -> float:
     t = np.bincount(a * (b.max() + 1) + b).astype(float)
     x, y = np.bincount(a).astype(float), np.bincount(b).astype(float)
     e = (x @ x) * (y @ y) / len(a) ** 2

@@ -83,12 +83,12 @@ def view_likeness(
         left = right = levelling.apply(reduced)
     trial = Likeness(left, right, sparse).take(spaced_rows(np.flatnonzero(usable), 256))
     pairs = trial.block(slice(0, len(trial.left)))[np.triu_indices(len(trial.left), 1)]
-    mean, gain = (pairs.mean(), 1 / max(pairs.std(), 1e-4)) if len(pairs) else (0, 0)
+    mean, scale = (pairs.mean(), 1 / max(pairs.std(), 1e-4)) if len(pairs) else (0, 0)
     known = usable.astype(np.float32)[:, np.newaxis]
     return Likeness(
-        np.hstack([left, -mean * known]) * np.float32(gain),
+        np.hstack([left, -mean * known]) * np.float32(scale),
         np.hstack([right, known]),
-        None if sparse is None else sparse * np.float32(np.sqrt(gain)),
+        None if sparse is None else sparse * np.float32(np.sqrt(scale)),
     )
 
 

@@ -89,7 +89,7 @@ def _predict(predictors: Array, targets: Array) -> tuple[float, float]:
         leverage = np.minimum(squares @ kept + 1 / n, 0.99)
         errors = targets - basis @ (products * kept[:, np.newaxis])
         explained = total - row_squares(errors) @ (1 - leverage) ** -2
-        # Under chance, the products of two samples' targets cancel over the pairs that the fit links.
+        # By chance, the targets of the pairs of samples that the fit links are uncorrelated.
         linked = kept @ np.square(products).sum(axis=1) - row_squares(targets) @ (squares @ kept)
         deviation = np.sqrt(2 * kept @ kept) * np.linalg.norm(targets.T @ targets) / n
         best = max(best[0], explained), max(best[1], linked * reciprocal(np.array(deviation)))

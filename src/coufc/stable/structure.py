@@ -21,7 +21,7 @@ _FEW_VALUES = 12
 
 
 def find_structure(landmarks: Landmarks, relations: Relations, labels: Array, seed: int) -> str:
-    counted = np.flatnonzero(relations.weights)
+    counted = np.flatnonzero(relations.weights).tolist()
     views = [relations.views[v] for v in counted]
     levelled = [
         view.scores @ relations.levellings[v].axes * np.float32(np.sqrt(relations.weights[v]))

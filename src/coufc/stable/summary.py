@@ -32,7 +32,7 @@ def find_evidence(fit: Fit, seed: int) -> Evidence:
     relations, landmarks = fit.relations, fit.stages.landmarks
     labels, factorisation = landmarks.labels, fit.stages.factorisation
     codes = [landmarks.codes[:, columns] for columns in factorisation.columns]
-    batches = []
+    batches: list[str] = []
     if fit.landmarks.batches is not None:
         names, members = np.unique(fit.landmarks.batches, return_inverse=True)
         # If nothing is left, the batches were all that told the samples apart.

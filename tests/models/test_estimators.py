@@ -13,9 +13,9 @@ from sklearn.exceptions import NotFittedError
 from threadpoolctl import threadpool_limits
 
 import coufc
-from benchmarks.inputs import blobs, topics
 from coufc import CoUFC, InputError, StableCoUFC
 from coufc.methods import METHODS, build
+from tests.planted import blobs, topics
 
 VIEWS = blobs(90, 3, (8, 6), noise=0.5)[0]
 

@@ -42,7 +42,7 @@ def test_each_scheme_follows_its_formula():
 
 def test_auto_reports_its_choice():
     assert normalised(COUNTS, "auto")[1].scheme == "counts"
-    assert normalised(SIGNED, "auto")[1].scheme == "sqrt-range"
+    assert normalised(SIGNED, "auto")[1].scheme == "measurements"
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)

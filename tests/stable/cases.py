@@ -200,7 +200,9 @@ def own_groups(rng, strength=3, own=None):
     groups, *drawn = rng.integers(4, size=(4, 1000))
     if own is not None:
         own += drawn
-    return [measure(rng, groups, 50, 1) + strength * rng.normal(size=(4, 50))[g] for g in drawn], groups
+    return [
+        measure(rng, groups, 50, 1) + strength * rng.normal(size=(4, 50))[g] for g in drawn
+    ], groups
 
 
 @case

@@ -9,10 +9,10 @@ from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 from sklearn.metrics import normalized_mutual_info_score
 
-from benchmarks.inputs import blobs
 from coufc.cluster.agreement import modularity
 from coufc.cluster.kmeans import kmeans
 from coufc.cluster.scores import accuracy, nmi, purity, score
+from tests.planted import blobs
 
 
 @settings(max_examples=80, deadline=None, derandomize=True, database=None)
