@@ -245,8 +245,8 @@ def test_assign_leaves_out_samples_that_have_only_a_view_unknown_to_the_model():
 
 
 @pytest.mark.filterwarnings("ignore::coufc.core.errors.CollapseWarning")
-def test_a_collapsed_fit_writes_no_clusters(capsys):
+def test_identical_samples_give_no_clusters(capsys):
     (RNA * 0 + 2.5).to_csv("flat.csv")
     assert run("cluster flat.csv -k 3 -o out") == 1
-    assert "collapsed" in capsys.readouterr().err
+    assert "identical" in capsys.readouterr().err
     assert not Path("out/clusters.csv").exists()
