@@ -86,6 +86,13 @@ def test_one_weak_sign_is_a_question(samples, features):
     assert_holds(read_texts(by_features(view), transpose=False), view.T)
 
 
+def test_a_models_features_show_where_new_samples_are():
+    named, numbered = table(["x", "z"], ORGANS), table(list("012"), list("0123"))
+
+    assert_holds(read_texts(by_features(named), features=ORGANS), named)
+    assert_holds(read_texts(numbered.to_csv(), features=list("0123")), numbered)
+
+
 def test_two_cohorts_do_not_make_their_genes_the_samples():
     with pytest.raises(InputError, match=r"no ids in common.*--transpose none"):
         read_texts(by_features(COUNTS, "gene"), by_features(table(BARCODES), "gene"))
@@ -197,7 +204,7 @@ def test_text_in_a_samples_column_is_placed():
     assert_holds(read_texts(by_features(view), missing="ND"), COUNTS.mask(view == "ND"))
 
 
-@pytest.mark.parametrize("first, second", [("{}_count", "{}_FPKM"), ("Intensity {}", "iBAQ {}")])
+@pytest.mark.parametrize("first, second", [("{}", "{}_FPKM"), ("LFQ intensity {}", "iBAQ {}")])
 def test_two_measures_of_one_sample_are_not_two_samples(first, second):
     both = pd.concat([COUNTS.rename(index=first.format), COUNTS.rename(index=second.format)])
 

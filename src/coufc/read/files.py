@@ -87,9 +87,7 @@ def read_dataset(
         keeps_codes="none" in _as_list(missing),
         decimal=decimal,
         sample_counts=list(known.by_count) if known else (),
-        transpose=transpose
-        if transpose is None or isinstance(transpose, bool)
-        else _as_list(transpose),
+        transpose=transpose if isinstance(transpose, bool | None) else _as_list(transpose),
     )
     # As in: coufc cluster *.csv --labels labels.csv
     no_view = Path(str(labels)).resolve() if known and known.fills_its_file else None
@@ -111,18 +109,15 @@ def read_dataset(
 
 
 def _as_list(names: Names) -> list[str]:
-    return (
-        [str(names)]
-        if isinstance(names, str | int | float)
-        else list(map(str, () if names is None else names))
-    )
+    if names is None or isinstance(names, str | int | float):
+        return [] if names is None else [str(names)]
+    return list(map(str, names))
 
 
 def _known_categories(features: list[str]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for column, _, category in (
-        name.partition("=") for name in dict.fromkeys(features) if "=" in name
-    ):
+    for name in dict.fromkeys(name for name in features if "=" in name):
+        column, _, category = name.partition("=")
         found.setdefault(column, []).append(category)
     return {column: found[column] for column in found.keys() - features}
 

@@ -24,10 +24,7 @@ def remove_class_columns(dataset: Dataset, parts: list[Part], wanted: Collection
         known = np.flatnonzero(dataset.present[view] & (dataset.labels != ""))
         kept = np.ones(matrix.shape[1], dtype=bool)
         for column in _copies_of_labels(matrix, known, dataset.labels[known]):
-            # What the user asked for stays, and so do the yes/no features made of categories.
-            kept[column] = features is not None and (
-                features[column] in wanted or "=" in features[column]
-            )
+            kept[column] = _is_asked_for(dataset.features(view)[column], wanted)
         if kept.any() and not kept.all():
             dataset.notes.append(
                 f"{parts[view].source}: left out column {listing(dataset.features(view)[~kept])}, "
@@ -36,6 +33,11 @@ def remove_class_columns(dataset: Dataset, parts: list[Part], wanted: Collection
             rest = matrix[:, kept]
             dataset.views[view] = rest if sparse.issparse(rest) else np.ascontiguousarray(rest)
             dataset.feature_names[view] = None if features is None else features[kept]
+
+
+def _is_asked_for(feature: str, wanted: Collection[str]) -> bool:
+    """By its name, or as a category such as stage=II."""
+    return feature in wanted or "=" in feature
 
 
 def _copies_of_labels(matrix: Matrix, rows: Array, labels: Array) -> list[int]:
@@ -76,7 +78,7 @@ def _classes_in_every_table(
             and 1 < len(np.unique(cells)) <= len(cells) / 4
         ):
             side, name = "last" if column else "first", dataset.features(tables[0])[column]
-            if name in wanted or "=" in name:
+            if _is_asked_for(name, wanted):
                 continue
             if not name.isdigit() and not names.means(name, names.KIND):
                 raise InputError(

@@ -69,13 +69,12 @@ def _match_by_id(parts: list[Part], notes: list[str]) -> None:
     lists = [part.ids for part, _ in named if part.ids is not None]
     if (apart := stranger(lists, exactly=True)) is not None:
         other = named[apart][0]
-        hint = " If the columns are the samples, add --transpose all."
+        may_turn = count_shared(first.features, other.features) and not first.is_turned
+        hint = " If the columns are the samples, add --transpose all." if may_turn else ""
         raise InputError(
             f"{first.source} and {other.source} have no sample ids in common: the first has "
             f"{listing(lists[0], 3)} and the second {listing(lists[apart], 3)}. Spell each "
-            "sample's id the same way in every file."
-            + hint
-            * bool(count_shared(first.features, other.features) and not first.is_turned)
+            f"sample's id the same way in every file.{hint}"
         )
 
 

@@ -56,7 +56,10 @@ FEATURE_FACT = (
     r"|log ?2? ?(fc|cpm|fold ?change)|lfc se|stat|[pq] ?val(ue)?|padj|fdr)( .*)?"
     r"|tpm|fpkm|num reads|(est|expected) counts?|.*stranded.*"
 )
-MEASURE = r"intensit(y|ies)|i ?baq|[fr]pkm|tpm|cpm|counts?|reads|signal|pval(ue)?|call|abundances?"
+MEASURE = (
+    r"\b((lfq|avg|raw|norm(ali.ed)?|detection) )?(intensit(y|ies)|i ?baq|[fr]pkm|tpm|cpm|counts?"
+    r"|reads|signal|pval(ue)?|call|abundances?)\b"
+)
 READ_COUNTER = (
     r"(x |n )?(no feature|too low a qual|not aligned|alignment not unique|unmapped|multimapping"
     r"|ambiguous)|unassigned .+|unintegrated|ungrouped"

@@ -84,9 +84,8 @@ def refuse_mixed_measures(samples: list[str], source: str) -> None:
     """S1_count beside S1_TPM are not two samples."""
     seen: dict[str, str] = {}
     for name in samples[:5000]:
-        rest, count = re.subn(rf"\b({names.MEASURE})\b", "", names.words(name))
-        rest = " ".join(re.sub(r"\b(lfq|avg|raw|norm\w*|detection)\b", "", rest).split())
-        if count and seen.setdefault(rest, name) != name:
+        rest = " ".join(re.sub(names.MEASURE, "", names.words(name)).split())
+        if names.words(seen.setdefault(rest, name)) != names.words(name):
             raise InputError(
                 f"{source} has several columns for one sample, such as '{seen[rest]}' and "
                 f"'{name}'. Keep one kind of count or intensity, with a column for each sample."

@@ -4,7 +4,7 @@ A verdict of ASK stops the run with the rule's words, which name the option that
 """
 
 from collections.abc import Callable
-from enum import Enum, auto
+from enum import Enum
 from typing import Any, NamedTuple
 
 from coufc.core.errors import InputError
@@ -12,17 +12,7 @@ from coufc.read import names
 from coufc.read.cells import is_text, is_whole, spread
 from coufc.read.evidence import Axes, is_joined, is_series, is_wordy
 
-
-class Role(Enum):
-    IDS = auto()
-    LABELS = auto()
-    FEATURE = auto()
-    CATEGORIES = auto()
-    SAMPLE = auto()
-    OUT = auto()
-    ASK = auto()
-
-
+Role = Enum("Role", "IDS LABELS FEATURE CATEGORIES SAMPLE OUT ASK")
 IDS, LABELS, FEATURE, CATEGORIES, SAMPLE, OUT, ASK = Role
 
 
@@ -97,7 +87,7 @@ _IDS_OR_FEATURE = (
     "{shown} could hold the rows' ids, or be a feature. Say which with --id-column first, or "
     "with --features {option} or --id-column none."
 )
-_CLASSES_OR_COUNT = (
+_IS_IT_CLASSES = (
     "{shown} could hold known classes, or be a feature like the others. Say which with "
     "--labels {option} or --features {option}."
 )
@@ -115,21 +105,19 @@ _BY_OPTION = [
 _BY_NAME = [
     Rule(OUT, lambda c: c.means(names.READ_COUNTER) and c.table.counts_reads, _NO_FEATURE),
     Rule(FEATURE, lambda c: c.is_count and not c.may_be_classes, _NAMESAKE),
-    Rule(ASK, lambda c: c.is_count and c.values.max() > 1, _CLASSES_OR_COUNT),
-    Rule(
-        ASK,
-        lambda c: c.holds_classes and len(c.values) >= 20 and c.n_distinct > c.n / 2,
-        _CLASSES_OR_COUNT,
-    ),
+    Rule(ASK, lambda c: c.is_count and c.values.max() > 1, _IS_IT_CLASSES),
+    Rule(ASK, lambda c: c.holds_classes and 20 <= len(c.values) < 2 * c.n_distinct, _IS_IT_CLASSES),
     Rule(LABELS, lambda c: c.holds_classes),
 ]
 _TEXT_ON_REQUEST = Rule(CATEGORIES, lambda c: c.is_text and c.grid.name in c.options.categories)
 COLUMN = [
+    # What the user says, but for a first column of ids whose name a feature may share.
     Rule(IDS, lambda c: c.is_chosen),
     Rule(IDS, lambda c: c.rank == 0 and c.means(names.SURE_ID) and (c.is_text or c.is_distinct)),
     Rule(FEATURE, lambda c: c.is_doubtful and c.name in c.options.features),
     Rule(IDS, lambda c: c.rank == 0 and c.means(names.ID) and c.is_numbering and not c.is_doubtful),
     *_BY_OPTION,
+    # What the name says.
     Rule(IDS, lambda c: c.is_doubtful and like_samples(c.table.header) > 0),
     Rule(ASK, lambda c: c.is_doubtful, _IDS_OR_FEATURE),
     Rule(OUT, lambda c: c.name in _PEDIGREE and c.table.header[1:2] == ["IID"], _NO_FEATURE),
@@ -139,6 +127,7 @@ COLUMN = [
     Rule(IDS, lambda c: c.means(names.SURE_ID) and c.is_distinct and not c.table.has_text_ids),
     Rule(IDS, lambda c: c.rank < 2 and c.means(names.UNNAMED) and not c.has_fractions),
     Rule(IDS, lambda c: c.rank < 3 and c.means(names.ROW_NUMBERS) and c.fills_range and c.rises),
+    # Text names the rows if it stands first, or is distinct.
     Rule(IDS, lambda c: c.is_text and c.leads and c.means(names.FEATURE_ID)),
     Rule(IDS, lambda c: c.is_text and c.leads and not c.table.names_its_ids and c.is_distinct),
     _TEXT_ON_REQUEST,
@@ -169,7 +158,7 @@ ROW = [
     Rule(OUT, lambda c: c.is_text and not any(c.cells_are(r"-?\d")), _OF_SAMPLES),
     Rule(FEATURE, lambda c: c.is_deep or like_samples(c.table.header) >= 0),
     Rule(OUT, lambda c: c.means(names.SAMPLE_FACT), _OF_SAMPLES + _KEEP),
-    Rule(ASK, lambda c: c.groups_measurements, _CLASSES_OR_COUNT),
+    Rule(ASK, lambda c: c.groups_measurements, _IS_IT_CLASSES),
     Rule(FEATURE, _always),
 ]
 
@@ -204,7 +193,7 @@ LIKE_SAMPLES = [
 SIGNS = [
     Rule(STRONG, lambda a: names.means(a.corner, names.FEATURE_ID)),
     Rule(STRONG, lambda a: sum(names.means(n, names.READ_COUNTER) for n in _ends(a.rows)) > 2),
-    Rule(STRONG, lambda a: a.rows is not None and set(_ends(a.rows)) <= {*a.known_features}),
+    Rule(STRONG, lambda a: _are_known(a.rows, a) and not _are_known(a.columns, a)),
     Rule(TURN, lambda a: any(names.means(name, names.GENOMIC) for name in [a.corner, *a.titles])),
     Rule(TURN, lambda a: names.means(a.top_row, "(class|label|group|subtype|condition)e?s?")),
     Rule(-1, lambda a: names.means(a.corner, names.SAMPLE_ID)),
@@ -224,6 +213,10 @@ def lean(axes: Axes) -> int:
 
 def _ends(ids: Any) -> list[str]:
     return [] if ids is None else [*ids[:5], *ids[-5:]]
+
+
+def _are_known(ids: Any, axes: Axes) -> bool:
+    return ids is not None and all(name in axes.known_features for name in _ends(ids))
 
 
 def _count_from_start(ids: Any) -> bool:
