@@ -16,7 +16,7 @@ from coufc.read import labels, names
 from coufc.read.cells import Style
 from coufc.read.containers import labels_of_variables, split_variables
 from coufc.read.layout import Layout, read_table
-from coufc.read.limits import OPENERS, need_archive, need_cells
+from coufc.read.limits import OPENERS, need_archive, need_axes
 from coufc.read.parts import Contents, Labels, Options, Part, Row
 from coufc.read.text import Text, read_utf8
 from coufc.read.variables import Variables
@@ -145,7 +145,7 @@ def _variables(path: Path) -> Variables:
         need_archive(path)
         if not {"format", "shape", "data"} <= set(loaded.files):
             return dict(loaded)
-        need_cells(16 * int(loaded["shape"].max()))
+        need_axes(*loaded["shape"])
     return {"": sparse.load_npz(path)}
 
 

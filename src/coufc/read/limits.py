@@ -34,6 +34,11 @@ def need_cells(*shape: int) -> None:
     need(8 * math.prod(map(int, shape)), f"it declares or holds {sizes} values")
 
 
+def need_axes(*shape: int) -> None:
+    """However sparse a matrix is, each row and column gets a name and a place."""
+    need(128 * int(max(shape)), f"it declares {max(shape):,} rows or columns")
+
+
 def need_archive(path: Path, copies: int = 1) -> None:
     with zipfile.ZipFile(path) as archive:
         size = sum(member.file_size for member in archive.infolist())

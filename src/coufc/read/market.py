@@ -10,7 +10,7 @@ from scipy import io, sparse
 from coufc.core.dataset import Array, Matrix
 from coufc.core.errors import InputError
 from coufc.read.cells import as_text
-from coufc.read.limits import need_cells, need_nodes, unpacked
+from coufc.read.limits import need_axes, need_nodes, unpacked
 from coufc.read.parts import Contents, Options, Part, Row, listing
 from coufc.read.text import read_utf8
 
@@ -78,7 +78,7 @@ def _read_matrix(path: Path) -> Matrix:
             f"{path} declares {entries:,} entries, but has only {len(data):,} bytes. It may be cut "
             "short: copy it again."
         )
-    need_cells(16 * max(rows, columns))  # each sample and feature has a name and a place
+    need_axes(rows, columns)
     return io.mmread(BytesIO(data))
 
 

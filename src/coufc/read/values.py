@@ -75,8 +75,9 @@ def _stands_alone(matrix: Array, columns: Array, code: float, least: int) -> boo
     block = matrix[:, columns] / code
     count = np.count_nonzero(block[:, ~((block > 0.2) & (block != 1)).any(axis=0)] == 1)
     low, high = sorted([0.9 * code, 1.1 * code])
-    near = count >= least and np.count_nonzero((matrix > low) & (matrix < high) & (matrix != code))
-    return bool(count >= max(least, near + 1))
+    if count < least:
+        return False
+    return bool(count > np.count_nonzero((matrix > low) & (matrix < high) & (matrix != code)))
 
 
 def _text_among_numbers(grid: Grid, column: int, rows: list[int]) -> str:
