@@ -1,6 +1,6 @@
 """Act on the rules' verdicts, and so turn each grid into a matrix with samples in rows."""
 
-from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -67,11 +67,15 @@ def _merits(c: Column) -> tuple[bool, ...]:
 class Judged:
     """A table whose columns have their roles."""
 
-    def __init__(self, table: Table, contents: Contents, ids: Array | None = None) -> None:
+    def __init__(
+        self, table: Table, contents: Contents, axes: tuple[Any, Any] | None = None
+    ) -> None:
+        """`axes` are the ids and the header of a table that was turned."""
         grid, options = table.grid, table.options
         self.table, self.grid, self.options, self.contents = table, grid, options, contents
         self.name, self.source = grid.name, grid.source
         contents.names |= {*options.named_columns, *options.drop}.intersection(table.header)
+        ids, header = axes or (None, as_names(grid.header or []))
         book = rules.ROW if grid.is_turned else rules.COLUMN
         self.verdicts: dict[Column, tuple[Role, str]] = dict.fromkeys(table.columns[:1], (IDS, ""))
         if grid.sample_columns is None:
@@ -84,7 +88,7 @@ class Judged:
         kept = table.live.copy()
         kept[[c.at for c, (role, _) in self.verdicts.items() if role is not FEATURE]] = False
         self.columns = np.flatnonzero(kept)
-        self.features = as_names(list(compress(table.header, kept))) if grid.header else None
+        self.features = header[kept] if grid.header else None
 
     def having(self, *roles: Role) -> list[Column]:
         return [column for column, (role, _) in self.verdicts.items() if role in roles]
@@ -122,7 +126,9 @@ class Judged:
             features = without_idle_rows(grid, features, np.array(list(samples)), notes)
         turned = reshape.turned(grid, features, samples, key.at if key else 0)
         ids = as_names(list(samples.values())) if grid.header else None
-        return Judged(Table(turned, self.options), self.contents, ids)
+        if features is not None and grid.beside_header:
+            features = as_names(turned.header)
+        return Judged(Table(turned, self.options), self.contents, (ids, features))
 
     def parts(self) -> list[Part]:
         """The view, unless the table holds labels alone."""
