@@ -37,6 +37,7 @@ OVERLAPS = [
     (6, (30, 20), (2, 3)),
     (3, (200, 100), (5, 8)),
     (10, (500,), (4, 6)),
+    (5, (500, 20), (5, 8)),
     (10, (3, 3, 3), (0.5, 1)),
 ]
 _FIT = "from benchmarks.inputs import *; import coufc; coufc.{}(10).fit(public_set('mfeat'))"

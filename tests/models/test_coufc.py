@@ -123,7 +123,7 @@ def test_the_defaults_cluster_raw_digits_with_negative_values(mfeat):
 
 
 @pytest.mark.parametrize(
-    ("k", "widths", "noise"), [(20, (64, 64, 64), 3), (3, (200, 100), 6), (6, (2, 2), 0.5)]
+    ("k", "widths", "noise"), [(20, (64, 64, 64), 3), (5, (300, 10), 5), (6, (2, 2), 0.5)]
 )
 def test_the_defaults_keep_up_with_kmeans_on_overlapping_groups(k, widths, noise):
     rng = np.random.default_rng(0)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from coufc.cluster.kmeans import kmeans
-from coufc.core.dataset import Array, Dataset
+from coufc.core.dataset import Array, Dataset, Matrix
 from coufc.core.matrices import reciprocal, row_squares
 from coufc.factorise.solution import Factors
 from coufc.graph.components import centred
@@ -24,11 +24,10 @@ def kmeans_factors(data: Dataset, noise: Factors, seed: int) -> Factors:
     ``noise`` holds random factors on (0, 1] of the shapes wanted.
     """
     n, k = noise.shared.shape
-    length = float(np.sqrt(np.mean([row_squares(view).mean() for view in data.views]))) or 1.0
-    labels = kmeans(_principal_scores(data, length, k, np.random.default_rng(seed)), k, seed)
+    labels = kmeans(_principal_scores(data, k, np.random.default_rng(seed)), k, seed)
     members = np.zeros_like(noise.shared)
     members[np.arange(n), labels] = 1
-    scale = _SCALE * length
+    scale = _SCALE * np.sqrt(np.mean([row_squares(view).mean() for view in data.views])) or 1
     start = Factors(scale * (members + _NOISE / k * noise.shared), [], [], [])
     for v, (view, present) in enumerate(zip(data.views, data.present, strict=True)):
         means = view.T @ members * reciprocal(members[present].sum(axis=0)) / scale
@@ -39,15 +38,31 @@ def kmeans_factors(data: Dataset, noise: Factors, seed: int) -> Factors:
     return start
 
 
-def _principal_scores(data: Dataset, unit: float, rank: int, rng: np.random.Generator) -> Array:
-    """The leading components of the views side by side. A view that a sample lacks is average."""
+def _principal_scores(data: Dataset, rank: int, rng: np.random.Generator) -> Array:
+    """The leading components of the views side by side. A view that a sample lacks is average.
+
+    Each view is divided by its usual singular value. At equal total variance, the noise of a
+    narrow view would drown the signal of a wide one.
+    """
     shape = data.n_samples, rank + _SPARE_DIRECTIONS
     image: Any = rng.standard_normal(shape, data.views[0].dtype)
+    views = list(zip(data.views, data.present, strict=True))
+    units = [_usual_singular_value(view, present, image) for view, present in views]
     for _ in range(_POWER_ITERATIONS):
         basis = np.linalg.qr(image)[0]
         image = sum(
             centred(view @ (view.T @ centred(basis / unit, present) / unit), present)
-            for view, present in zip(data.views, data.present, strict=True)
+            for (view, present), unit in zip(views, units, strict=True)
         )
     squares, rotation = np.linalg.eigh(basis.T @ image)
     return basis @ rotation[:, -rank:] * np.sqrt(np.abs(squares[-rank:]))
+
+
+def _usual_singular_value(view: Matrix, present: Array, probes: Array) -> float:
+    """Estimate ``sqrt(sum s^4 / sum s^2)`` over the centred view's singular values ``s``."""
+
+    def length(matrix: Array) -> float:
+        return float(np.sqrt(row_squares(matrix).sum())) or 1.0
+
+    directions = view.T @ centred(probes, present)
+    return length(centred(view @ (directions / length(directions)), present))
