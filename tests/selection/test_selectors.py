@@ -257,6 +257,13 @@ def test_bad_settings_are_named(model, message):
         model.fit(planted())
 
 
+def test_the_user_is_told_when_there_are_no_clusters_to_select_for():
+    noise = list(np.random.default_rng(0).normal(size=(2, 200, 30)))
+    with pytest.warns(UserWarning, match="no clusters"):
+        model = AlignmentSelector(random_state=0).fit(noise)
+    assert set(model.labels_) == {0, 1}
+
+
 def test_data_with_nothing_to_choose_from_are_refused():
     with pytest.raises(InputError, match="Every feature is constant"):
         AlignmentSelector(2).fit([np.ones((9, 4))])

@@ -1,5 +1,6 @@
 """Our selector: add the features that bring the samples' similarities closest to the clusters."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -50,7 +51,14 @@ class AlignmentSelector(Selector):
         model = StableCoUFC(
             self.n_clusters, normalise=schemes, dtype=self.dtype, random_state=candidates.seed
         )
-        labels = model.factorise(candidates.raw).labels_
+        if model.factorise(candidates.raw).n_clusters_ == 1:
+            warnings.warn(
+                "The samples show no clusters, so the features are chosen for an arbitrary split "
+                "in two, and another seed may choose others.",
+                stacklevel=3,
+            )
+            model.set_params(n_clusters=2).factorise(candidates.raw)
+        labels = model.labels_
         alignment = Alignment(candidates.data, labels, candidates.seed)
         order, values = greedy_order(alignment, candidates.n_wanted, candidates.constant)
         scores = np.where(candidates.constant, -np.inf, alignment.shares)

@@ -8,6 +8,7 @@ from coufc.core.dataset import Array
 from coufc.factorise.steps import multiply
 from coufc.selection.base import Candidates
 from coufc.selection.columns import side_by_side, wide_kmeans
+from coufc.stable.fit import choose_n_clusters
 
 _START_FLOOR = 0.02  # a multiplicative step cannot leave zero
 
@@ -15,8 +16,6 @@ _START_FLOOR = 0.02  # a multiplicative step cannot leave zero
 def indicator_start(candidates: Candidates, n_clusters: int | str) -> Array:
     """The lifted indicator, with unit columns, of a K-means of the views side by side."""
     if isinstance(n_clusters, str):
-        from coufc.stable.fit import choose_n_clusters
-
         n_clusters = choose_n_clusters(candidates.raw, candidates.seed)[0]
     points = side_by_side(candidates.data.views)
     labels = (wide_kmeans if issparse(points) else kmeans)(points, n_clusters, candidates.seed, 10)
