@@ -73,7 +73,7 @@ class Manifold:
         drawn, stiffness = pull * mean, (pull + mixed.degree)[:, np.newaxis]
         for _ in range(_ROUND_STEPS):
             multiply(consensus, drawn + mixed.measure(consensus)[0], stiffness * consensus)
-        roughness = np.array([term.measure(consensus)[1].sum() for term in self.terms])
+        roughness = np.array([term.measure(consensus)[1] for term in self.terms])
         self.view_weights = view_weights(roughness, self.exponent)
         return float(self.weight * self.view_weights**self.exponent @ roughness)
 

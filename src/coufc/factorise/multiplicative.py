@@ -163,7 +163,7 @@ class _Solver:
         return couplings
 
     def _walk_graph(self) -> float:
-        return self.graph.measure(self.shared, out=self.pull)[1].sum() if self.graph else 0.0
+        return self.graph.measure(self.shared, out=self.pull)[1] if self.graph else 0.0
 
     def _lay_out(self, by_view: Sequence[Array]) -> Array:
         whole = np.zeros((len(self.codes[0]), self.features_of[-1].stop), self.dtype)

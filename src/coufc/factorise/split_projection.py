@@ -132,10 +132,10 @@ class _ProjectedView:
 
         self.coupling = self.bases.T @ self.bases
         self.pull, roughness = self.graph.measure(shared)
-        value = self.data_norm + add_up(project, self.blocks)[0] + roughness.sum()
+        value = self.data_norm + add_up(project, self.blocks)[0] + roughness
         if self.feature_graph:
             self.feature_pull, roughness = self.feature_graph.measure(self.bases)
-            value += roughness.sum()
+            value += roughness
         if self.sparsity:
             value += self.sparsity * row_norms(self.bases).sum(dtype=np.float64)
         return float(value)

@@ -59,34 +59,38 @@ class GraphTerm:
     def __post_init__(self) -> None:
         self.degree: Array = np.asarray(self.weights.sum(axis=1), self.weights.dtype)
 
-    def measure(self, factor: Array, out: Array | None = None) -> tuple[Array, Array]:
-        """Return ``W Z`` and each column's penalty, from one pass over the edges.
+    def measure(self, factor: Array, out: Array | None = None) -> tuple[Array, float]:
+        """Return ``W Z`` and the penalty, from one pass over the edges.
 
         The penalty is summed from differences: ``D Z - W Z`` loses its digits in float32
         when ``Z`` is nearly constant.
         """
         factor = np.ascontiguousarray(factor)
         pull = np.empty_like(factor) if out is None else out
-        graph = self.weights
-        parts = map_pieces(
-            lambda r: _walk_edges(
-                graph.indptr, graph.indices, graph.data, factor, pull, r.start, r.stop
-            ),
-            row_blocks(len(factor), _GRAPH_BLOCK_ROWS),
-        )
-        return pull, sum(parts[1:], parts[0])
+        edges = self.weights.indptr, self.weights.indices, self.weights.data
+
+        def walk(rows: slice) -> float:
+            scratch = np.empty(factor.shape[1], factor.dtype)
+            return _walk_edges(*edges, factor, pull, scratch, rows.start, rows.stop)
+
+        return pull, sum(map_pieces(walk, row_blocks(len(factor), _GRAPH_BLOCK_ROWS)))
 
 
 @kernel
 def _walk_edges(
-    starts: Array, ends: Array, weights: Array, factor: Array, pull: Array, first: int, last: int
-) -> Array:
-    width = factor.shape[1]
-    penalty = np.zeros(width)
-    total, rough = np.empty(width, factor.dtype), np.empty(width, factor.dtype)
+    starts: Array,
+    ends: Array,
+    weights: Array,
+    factor: Array,
+    pull: Array,
+    rough: Array,
+    first: int,
+    last: int,
+) -> float:
+    width, penalty = factor.shape[1], 0.0
     for i in range(first, last):
         for c in range(width):
-            total[c] = rough[c] = 0
+            pull[i, c] = rough[c] = 0
         stop = starts[i + 1]
         for edge in range(starts[i], stop, 4):
             p, w = edge_or_blank(ends, weights, edge, stop)
@@ -94,17 +98,11 @@ def _walk_edges(
             r, y = edge_or_blank(ends, weights, edge + 2, stop)
             s, z = edge_or_blank(ends, weights, edge + 3, stop)
             for c in range(width):
-                own, a, b, d, e = (
-                    factor[i, c],
-                    factor[w, c],
-                    factor[x, c],
-                    factor[y, c],
-                    factor[z, c],
-                )
-                total[c] += p * a + q * b + r * d + s * e
+                own = factor[i, c]
+                a, b, d, e = factor[w, c], factor[x, c], factor[y, c], factor[z, c]
+                pull[i, c] += p * a + q * b + r * d + s * e
                 a, b, d, e = a - own, b - own, d - own, e - own
                 rough[c] += p * a * a + q * b * b + r * d * d + s * e * e
         for c in range(width):
-            pull[i, c] = total[c]
-            penalty[c] += rough[c]
+            penalty += rough[c]
     return penalty / 2

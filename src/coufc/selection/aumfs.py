@@ -81,7 +81,7 @@ class AUMFS(Selector):
             top = graph.measure(labels)[0] + trust * np.maximum(fitted, 0)
             bottom = graph.degree[:, np.newaxis] * labels + trust * (labels - np.minimum(fitted, 0))
             orthogonal_step(labels, top, bottom, rho)
-            roughness = np.array([term.measure(labels)[1].sum() for term in terms])
+            roughness = np.array([term.measure(labels)[1] for term in terms])
             weights[:] = view_weights(roughness, self.r)
             misses, sizes = _lengths(fitted - labels), _lengths(coefficients[:-1])
             trust, ridge[:-1] = alpha / 2 / misses, beta / 2 / sizes
