@@ -38,6 +38,6 @@ def cluster(
     dataset = to_dataset(data, layer)
     design = Design.of(obs_sheet(data, dataset), "obs", batch_key)
     model = StableCoUFC(n_clusters, random_state=0).set_params(**settings)
-    model.fit(dataset, **({"batch": design.batches} if design.batch else {}))
+    model.fit(dataset, batch=design.batches)
     annotate(data, model, dataset, key_added)
     return model

@@ -14,33 +14,13 @@ from coufc.cli import COMMANDS, main, progress
 from coufc.cluster.scores import accuracy
 from coufc.methods import METHODS
 from coufc.report.files import result_files
-
-IDS = pd.Index([f"s{number}" for number in range(90)], name="sample")
-TRUTH = np.arange(90) % 3
-
-
-def planted(seed, width=6):
-    rng = np.random.default_rng(seed)
-    values = 4 * np.eye(width)[TRUTH + seed] + rng.random((90, width))
-    return pd.DataFrame(values.round(4), IDS).add_prefix(f"f{seed}_")
-
-
-RNA, PROTEIN = planted(0), planted(1)
+from tests.cli.files import IDS, PROTEIN, RNA, TRUTH, clusters, run
 
 
 @pytest.fixture(autouse=True)
-def views_in_current_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    RNA.to_csv("rna.csv")
-    PROTEIN.to_csv("protein.csv")
-
-
-def run(command):
-    return main(command.split())
-
-
-def clusters(folder):
-    return pd.read_csv(f"{folder}/clusters.csv", index_col="sample")["cluster"]
+def unprinted_figures(monkeypatch):
+    """Printing the PDFs would take most of these tests' time. test_study.py prints them."""
+    monkeypatch.setattr("coufc.report.results.save_figure", lambda _, path, **__: path.touch())
 
 
 def test_cluster_gives_the_librarys_labels_and_says_what_it_did(capsys):

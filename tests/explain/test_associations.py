@@ -52,10 +52,11 @@ def test_rare_categories_raise_no_more_false_alarms_than_promised():
     assert np.mean(found["p_value"] < 0.01) <= 0.02
 
 
-def test_the_log_rank_test_is_that_of_scipy_and_leaves_out_gaps():
+@pytest.mark.parametrize("gain", [10, 10_000])
+def test_the_log_rank_test_is_that_of_scipy_and_leaves_out_gaps(gain):
     rng = np.random.default_rng(0)
     groups = CLUSTERS % 2
-    time, event = rng.exponential(10 + 10 * groups).round(), rng.integers(2, size=120)
+    time, event = rng.exponential(10 + gain * groups).round(), rng.binomial(1, 0.8, 120)
     parts = [
         stats.CensoredData.right_censored(
             time[5:][groups[5:] == g], event[5:][groups[5:] == g] == 0
@@ -67,7 +68,7 @@ def test_the_log_rank_test_is_that_of_scipy_and_leaves_out_gaps():
     found = table(groups, ("time", "event"), time=time, event=event)
 
     assert found["test"].tolist() == ["log-rank"]
-    assert found["p_value"].item() == pytest.approx(stats.logrank(*parts).pvalue)
+    assert found["p_value"].item() == pytest.approx(stats.logrank(*parts).pvalue, rel=1e-6, abs=0)
 
 
 def test_the_curve_is_the_product_of_the_shares_that_survive():

@@ -1,5 +1,7 @@
 """The report of 60 samples, clicked through in a real browser."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -71,6 +73,19 @@ def test_a_marker_that_was_searched_for_colours_the_map(page, fitted):
     values = fitted[1].views[1][4:, 1]
     assert sorted(dots(page, "marker.color")) == pytest.approx(sorted(values), rel=1e-4)
     page.fill("#search", "")
+
+
+def test_another_level_changes_the_map_and_the_table(page, fitted):
+    k, labels = max(fitted[0].levels_.items())
+    choose(page, "#colour", "Cluster")
+
+    choose(page, "#level", f"{k} clusters")
+
+    shown = {int(re.match(r"<b>(\d+)", t)[1]): int(t.split()[-1]) for t in dots(page, "hovertext")}
+    assert shown == dict(enumerate(labels))
+    assert page.locator("[data-level]:visible tbody tr").count() == k > 3
+    assert f"k = {k}" in page.inner_text("#tree")
+    choose(page, "#level", "3 clusters (reported)")
 
 
 def test_the_page_fits_a_phone(page):

@@ -40,11 +40,10 @@ def run(args: argparse.Namespace) -> None:
     dataset = pair_views(options.read_files(args), model.references_)
     for note in dataset.notes:
         print(f"  {note}")
-    design = sheet.read_design(args, dataset)
-    batch = {"batch": design.batches} if design.batch else {}
+    batches = sheet.read_design(args, dataset).batches
     with progress("Assigning"):
-        clusters, confidence = model.assign(dataset, **batch)
-        novel, sentence = novelty(model, dataset, batch)
+        clusters, confidence = model.assign(dataset, batches)
+        novel, sentence = novelty(model, dataset, batches)
         write_clusters(dataset.samples, clusters, confidence, args.output, novel=novel)
     if dataset.labels is not None:
         print(describe_scores(dataset.labels, clusters))

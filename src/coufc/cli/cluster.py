@@ -95,7 +95,7 @@ def run(args: argparse.Namespace) -> None:
     if args.annotate:
         options.claim_outputs(args, [annotated_name(sheet.paths(args), dataset)])
     with progress("Fitting", getattr(model, "max_iter", None)) as on_sweep:
-        model.fit(dataset, on_sweep=on_sweep, **({"batch": design.batches} if design.batch else {}))
+        model.fit(dataset, batch=design.batches, on_sweep=on_sweep)
     print(f"Fitted {METHODS[args.method].label}")
     for view, decision in zip(dataset.view_names, preparation(model), strict=True):
         print(f"  {view}: {decision}")

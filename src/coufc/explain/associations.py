@@ -14,7 +14,8 @@ from coufc.read.names import words
 _BATCH = re.compile(
     r"\b(batch|plate|lane|run|chip|slide|flow ?cell|pool|kit|lot|cent(er|re)|lab|laboratory"
     r"|operator|technician|platform|instrument|machine|scanner|sequencer|chemistry|protocol"
-    r"|library|orig ident|date|tss|(source|study|collection) site|^site$)(s|es|\d+| ?id)?\b"
+    r"|library|donor|orig ident|date|tss|(source|study|collection) site|^(site|sample)( id)?$)"
+    r"(s|es|\d+| ?id)?\b"
 )
 _QUALITY = re.compile(
     r"\b(depth|reads|umis?|rin|mito|mt|n ?(counts?|genes|features?)|total counts|lib(rary)? size)\b"

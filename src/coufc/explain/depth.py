@@ -5,22 +5,20 @@ from typing import Any
 import numpy as np
 
 from coufc.core.dataset import Array, Dataset, Matrix
-from coufc.core.matrices import stored_values
+from coufc.core.matrices import spaced_rows, stored_values
+from coufc.normalise.kinds import has_depth
+
+_TRIAL_ROWS = 2000
 
 
 def depths(model: Any, dataset: Dataset) -> dict[int, Array]:
     """For each view of raw counts, by position, each sample's total; NaN if it lacks the view."""
-    return {
-        v: np.where(dataset.present[v], _row_totals(view), np.nan)
-        for v, view in enumerate(dataset.views)
-        if model.normalisation_[v] in ("counts", "reads") and _holds_counts(view)
-    }
-
-
-def _holds_counts(view: Matrix) -> bool:
-    """Not for yes/no columns, nor for values that someone has scaled already."""
-    values = np.nan_to_num(stored_values(view[:: view.shape[0] // 1000 + 1]))
-    return bool(values.max(initial=0) > 1 and np.all((values >= 0) & (values % 1 == 0)))
+    found = {}
+    for v, (view, present) in enumerate(zip(dataset.views, dataset.present, strict=True)):
+        trial = spaced_rows(np.flatnonzero(present), _TRIAL_ROWS)
+        if model.normalisation_[v] == "reads" or has_depth(view[trial]):
+            found[v] = np.where(present, _row_totals(view), np.nan)
+    return found
 
 
 def _row_totals(view: Matrix) -> Array:

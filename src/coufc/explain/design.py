@@ -44,6 +44,9 @@ class Design:
         samples = samples or next(annotated, None)
         if samples is not None:
             sheet = read_sheet(samples, dataset.samples, by_position=dataset.sample_ids is None)
+            if Path(samples).suffix.lower() == ".h5mu":  # has 'donor' again as 'rna:donor'
+                again = {name for name in sheet if name.partition(":")[2] in sheet}
+                sheet = sheet.drop(columns=again - {batch, *(survival or ())})
             return cls.of(sheet, str(samples), batch, survival)
         if batch or survival:
             raise InputError(

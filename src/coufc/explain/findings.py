@@ -32,8 +32,8 @@ class Findings:
         clusters, design = model.labels_, design or Design.read(dataset)
         if model.stop_reason_ == "collapsed":
             raise InputError(
-                "The fit collapsed, so there are no clusters to write. Check that the samples differ "
-                "from one another, and lower beta if you set it."
+                "The fit collapsed, so there are no clusters to write. Check that the samples "
+                "differ from one another, and lower beta if you set it."
             )
         if len(clusters) != dataset.n_samples:
             raise InputError(

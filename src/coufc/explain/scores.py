@@ -1,15 +1,13 @@
 """How well the clusters match labels that the fit did not see."""
 
-from sklearn.metrics import adjusted_rand_score
-
-from coufc.cluster.scores import score
+from coufc.cluster.scores import ari, score
 from coufc.core.dataset import Array
 
 
 def against_labels(labels: Array, clusters: Array) -> dict[str, float]:
     scores = score(labels, clusters)
     return {
-        "ARI": adjusted_rand_score(labels[labels != ""], clusters[labels != ""]),
+        "ARI": ari(labels, clusters),
         "NMI": scores["nmi"],
         "accuracy": scores["acc"],
         "purity": scores["purity"],

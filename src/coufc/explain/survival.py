@@ -55,17 +55,19 @@ class Survival:
 
     def log_rank(self, clusters: Array) -> tuple[float, float] | None:
         """The statistic and p-value, or None if no two clusters can be compared."""
+        from scipy.stats import chi2
         from statsmodels.duration.survfunc import survdiff
 
         time, event = self.time.to_numpy(), self.event.to_numpy()
         # Whoever left before the first event adds nothing, and a cluster of such is singular.
         rows = self.known & (time >= time[self.known & (event == 1)].min(initial=np.inf))
-        if len(np.unique(clusters[rows])) < 2:
+        if (n_clusters := len(np.unique(clusters[rows]))) < 2:
             return None
         try:
-            return survdiff(time[rows], event[rows], clusters[rows])
+            statistic, _ = survdiff(time[rows], event[rows], clusters[rows])
         except np.linalg.LinAlgError:  # all had the event at one time
             return None
+        return statistic, chi2.sf(statistic, n_clusters - 1)  # statsmodels' p is 0 below 1e-16
 
     def curve(self, rows: Array) -> tuple[Array, Array]:
         """The times of some samples, and the Kaplan-Meier estimate after each of them."""

@@ -40,7 +40,7 @@ def verdict(model: Any, dataset: Dataset, design: Design, tests: pd.DataFrame) -
     ]
 
 
-def novelty(model: Any, dataset: Dataset, batch: dict) -> tuple[Array | None, str]:
+def novelty(model: Any, dataset: Dataset, batches: Array | None) -> tuple[Array | None, str]:
     """Which new samples are unlike all that were fitted, if the model can tell; and in words."""
     if lacking := getattr(model, "lacking_", None):
         return None, (
@@ -49,7 +49,7 @@ def novelty(model: Any, dataset: Dataset, batch: dict) -> tuple[Array | None, st
         )
     if not hasattr(model, "is_novel"):
         return None, "Only the default method tells novel samples, so the column 'novel' is empty."
-    novel = model.is_novel(dataset, **batch)
+    novel = model.is_novel(dataset, batches)
     doubt = " Do not trust their clusters: they may be a new group, a new batch, or in other units."
     count = f"{novel.sum():,} of {len(novel):,} samples are novel, unlike all that were fitted."
     return novel, count + doubt * bool(novel.any())
@@ -114,6 +114,7 @@ def _stability(model: Any) -> Iterator[Sentence]:
         return
     if len(weak := np.flatnonzero(stability < UNSTABLE_BELOW)):
         which = f"Clusters {joined(weak)} are" if len(weak) > 1 else f"Cluster {weak[0]} is"
+        which = "Every cluster is" if len(weak) == len(stability) else which
         yield Sentence(f"{which} unstable: redrawing the samples gives other borders.", True)
     else:
         yield Sentence("Every cluster is stable: it comes back when the samples are redrawn.")

@@ -43,7 +43,7 @@ def annotate(data: Any, model: Any, dataset: Dataset, key: str = "coufc") -> Non
         graph = csr_matrix(pick @ model.graph_ @ pick.T, dtype=np.float32)
         data.obsp[f"{key}_connectivities"] = graph / (graph.max() or 1)
         data.uns[key]["params"]["n_neighbors"] = max(2, graph.nnz // len(rows))
-        for part in ("connectivities", "distances"):
+        for part in ("connectivities", "distances"):  # scanpy wants both keys, but not both graphs
             data.uns[key][f"{part}_key"] = f"{key}_{part}"
     if hasattr(model, "shared_"):
         _add_loadings(data, model, dataset, key)

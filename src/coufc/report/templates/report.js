@@ -62,7 +62,7 @@ async function drawMap(picked) {
     dots(coloured, { color: numbers, ...(!colours && scale) }),
   ];
   const annotations = level.numbers.map(([number, x, y]) => ({
-    x, y, text: `<b>${number}</b>`, showarrow: false, font: { size: 13 }, bgcolor: "rgba(255, 255, 255, 0.75)", borderpad: 0,
+    x, y, text: `<b>${number}</b>`, showarrow: false, font: { size: 14 }, bgcolor: "rgba(255, 255, 255, 0.85)", borderpad: 1,
   }));
   const layout = {
     ...LOOK, annotations, showlegend: false, hovermode: "closest", uirevision: "keep the zoom",
@@ -128,7 +128,7 @@ async function drawHeat({ keys, names, auc }) {
   const cell = (count, room) => Math.max(13, Math.min(28, room / count)) * count;
   const plot = await Plotly.newPlot("heat-plot", [heat], {
     ...LOOK, margin,
-    width: margin.l + margin.r + cell(names.length, 800),
+    width: margin.l + margin.r + cell(names.length, byId("heat-plot").clientWidth - margin.l - margin.r),
     height: margin.t + Math.max(margin.b + cell(clusters.length, 300), 130),
     xaxis: { ...axis, tickvals: [...names.keys()], ticktext: names.map(plain), tickangle: -90 },
     yaxis: { ...axis, tickvals: clusters, autorange: "reversed", title: { text: "Cluster" } },
@@ -137,7 +137,7 @@ async function drawHeat({ keys, names, auc }) {
 }
 
 function drawCurve(name, across, up) {
-  if (!data[name].length) return;
+  if (!byId(`${name}-plot`)) return;
   const [x, y] = [0, 1].map((part) => data[name].map((point) => point[part]));
   const line = { x, y, mode: x.length > 50 ? "lines" : "lines+markers", line: { color: "#0072b2" }, hoverinfo: "x+y" };
   const axis = (text) => ({ title: { text, standoff: 12 }, fixedrange: true, automargin: true, zeroline: false });
