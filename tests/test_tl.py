@@ -41,10 +41,11 @@ def test_a_second_call_leaves_nothing_of_the_first():
     data = cells(0, "gene")
     coufc.tl.cluster(data, 7, key_added="kind")
     data.uns["kind_colors"] = ["red"] * 7
+    data.obs["kind_k20"] = "the user's own"
 
-    model = coufc.tl.cluster(data, 3, key_added="kind")
+    coufc.tl.cluster(data, 3, key_added="kind")
 
-    assert {name for name in data.obs if "_k" in name} == {f"kind_k{k}" for k in model.levels_}
+    assert {name for name in data.obs if "_k" in name} == {"kind_k3", "kind_k20"}
     assert list(data.uns) == ["kind"]
 
 

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import json
 from importlib.resources import files
 from typing import Any
 
@@ -12,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 from plotly.offline import get_plotlyjs
 
+from coufc.core.dataset import Array
 from coufc.core.version import __version__
 from coufc.explain import verdict
 from coufc.explain.findings import Findings, levels
@@ -41,6 +41,7 @@ def render_report(findings: Findings, figures: dict[str, Figure]) -> str:
     model, dataset = findings.model, findings.dataset
     scripts = [get_plotlyjs(), (files("coufc.report") / "templates/report.js").read_text("utf-8")]
     by_level = levels(model)
+    factors = model.top_factor_features(_FEATURES_SHOWN)
     return pages.get_template("report.html").render(
         vars(findings),
         version=__version__,
@@ -51,7 +52,7 @@ def render_report(findings: Findings, figures: dict[str, Figure]) -> str:
         views=_views(findings),
         levels={k: _clusters(findings, labels) for k, labels in by_level.items()},
         labelled=None if dataset.labels is None else _confusion(dataset.labels, model.labels_),
-        factors={name: top for name, top in model.top_factor_features(5).items() if top},
+        factors={name: top for name, top in factors.items() if top},
         tree=inline_svg(figures["levels"]) if len(by_level) > 1 else None,
         curves=inline_svg(figures["survival"]) if "survival" in figures else None,
         data={**map_data(findings), **_marker_data(findings), **_curve_data(model)},
@@ -83,7 +84,7 @@ def _views(findings: Findings) -> list[dict[str, Any]]:
     ]
 
 
-def _clusters(findings: Findings, labels: np.ndarray) -> list[dict[str, Any]]:
+def _clusters(findings: Findings, labels: Array) -> list[dict[str, Any]]:
     """A row for each cluster of a level, with the reported clusters that its samples are in."""
     model, table = findings.model, findings.markers.table
     raised = table[table["auc"] > 0.5].sort_values("auc", ascending=False, kind="stable")
@@ -103,7 +104,7 @@ def _clusters(findings: Findings, labels: np.ndarray) -> list[dict[str, Any]]:
     return clusters
 
 
-def _confusion(labels: np.ndarray, clusters: np.ndarray) -> dict[str, Any]:
+def _confusion(labels: Array, clusters: Array) -> dict[str, Any]:
     """The scores, and the classes' counts in each cluster, ordered to lie along the diagonal."""
     known = labels != ""
     names, codes, _ = classes(labels[known])
@@ -118,17 +119,13 @@ def _marker_data(findings: Findings) -> dict[str, Any]:
     short = {"log2_fold_change": "change", "mean_in_cluster": "inside", "mean_in_others": "outside"}
     listed = table.rename(columns=short).assign(key=[f"{v}:{column}" for v, column in table.index])
     return {
-        "markers": json.loads(listed.to_json(orient="records"), parse_float=_rounded),
+        "markers": listed.round({"auc": 3}).replace(np.nan, None).to_dict("records"),
         "heat": {
             "keys": [f"{v}:{column}" for v, column, *_ in best.index],
             "names": marker_names(best),
-            "auc": json.loads(best.to_json(orient="values", double_precision=2)),
+            "auc": best.round(2).replace(np.nan, None).to_numpy().tolist(),
         },
     }
-
-
-def _rounded(number: Any) -> float:
-    return float(f"{float(number):.5g}")
 
 
 def _curve_data(model: Any) -> dict[str, Any]:
@@ -137,6 +134,6 @@ def _curve_data(model: Any) -> dict[str, Any]:
         "objective": enumerate(model.objective_, 1),
     }
     return {
-        name: [[int(x), _rounded(y)] for x, y in points if np.isfinite(y)]
+        name: [[int(x), float(y)] for x, y in points if np.isfinite(y)]
         for name, points in curves.items()
     }

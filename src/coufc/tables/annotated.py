@@ -1,6 +1,5 @@
 """Put a fit into an AnnData or a MuData, where scanpy and muon look for it."""
 
-import re
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
@@ -27,9 +26,10 @@ def annotate(data: Any, model: Any, dataset: Dataset, key: str = "coufc") -> Non
         names = np.arange(labels.max() + 1).astype(str)
         return pd.Categorical.from_codes(np.r_[labels, -1][rows], names)
 
-    for name in {*data.obs, *data.uns}:  # an earlier call's levels and scanpy's colours for them
-        if re.fullmatch(rf"{re.escape(key)}(_k\d+(_colors)?|_colors)", str(name)):
-            del (data.obs if name in data.obs else data.uns)[name]
+    earlier = [f"{key}_k{k}" for k in data.uns.get(key, {}).get("levels", ())]
+    data.obs.drop(columns=earlier, errors="ignore", inplace=True)
+    for name in (key, *earlier):
+        data.uns.pop(f"{name}_colors", None)  # scanpy's, for another number of clusters
     data.obs[key] = categories(model.labels_)
     data.obs[f"{key}_confidence"] = _spread(model.confidence_, rows)
     if hasattr(model, "outliers_"):
@@ -37,7 +37,8 @@ def annotate(data: Any, model: Any, dataset: Dataset, key: str = "coufc") -> Non
     for k, labels in levels(model).items():
         data.obs[f"{key}_k{k}"] = categories(labels)
     data.obsm[f"X_{key}"] = _spread(model.embedding_, rows)
-    data.uns[key] = {"params": {"method": "umap", "use_rep": f"X_{key}", "metric": "euclidean"}}
+    params = {"method": "umap", "use_rep": f"X_{key}", "metric": "euclidean"}
+    data.uns[key] = {"params": params, "levels": list(levels(model))}
     if hasattr(model, "graph_"):
         pick = eye_array(dataset.n_samples + 1, dataset.n_samples, format="csr")[rows]
         graph = csr_matrix(pick @ model.graph_ @ pick.T, dtype=np.float32)
