@@ -49,7 +49,7 @@ def run() -> Iterator[Row]:
         large = _blobs(folder / "large.npz", 11_040, 100, (64, 64)) | {"methods": ["coufc"]}
         times = _workflow_and_loop(folder / "large", large)
         yield ratio("Sweep of 11,040 samples, k = 100 / plain loop", *times, at_most=1.2)
-        yield from _requests(folder / "tall", 500_000)
+        yield from _requests(folder / "tall", 300_000)
         if data := os.environ.get("COUFC_TEST_DATA"):
             config = [f"mirror={Path(data, 'benchmark').resolve()}", "run=[sensit,mfeat,3sources]"]
             paper = seconds(partial(run_snakemake, folder / "paper", *PAPER, "--config", *config))
@@ -87,7 +87,7 @@ def _dry_run(folder):
 def _requests(folder, n):
     """Each job's request over what its log says that it used. Short jobs ask for a set time."""
     changes = _blobs(folder.with_suffix(".npz"), n, 10, (64, 64, 64))
-    changes |= {"seeds": 10, "grid": {"alpha": [1], "beta": [0.1, 1]}}
+    changes |= {"methods": ["coufc", "stable"], "seeds": 10, "grid": {"alpha": [1]}}
     printed = run_snakemake(folder, *_config(folder, changes))
     memory, time = {}, {}
     for job in re.split(r"^localrule ", printed, flags=re.M)[1:]:

@@ -2,10 +2,12 @@ import re
 from copy import deepcopy
 from itertools import product
 
+import numpy as np
 import pytest
 import yaml
 from snakemake.utils import update_config
 
+from coufc import store
 from coufc.core.errors import InputError
 from coufc.methods import METHODS
 from coufc.pipeline import paths, resources
@@ -199,3 +201,18 @@ def test_resources_follow_the_input_and_double_on_retry(tmp_path):
         assert request(None, [large], 3) == 4 * request(None, [large], 1)
     threads = resources.threads_by_size(5)
     assert (threads(None, [small]), threads(None, [large])) == (1, resources.MOST_THREADS)
+
+
+def test_a_sweeps_requests_follow_its_seeds_and_clusters(make_plan):
+    def asked(seeds, n_clusters):
+        plan = make_plan(
+            seeds=seeds, methods=["coufc"], datasets={"toy": {"n_clusters": n_clusters}}
+        )
+        job = next(job for job in plan.jobs.values() if job.parts)
+        store.write(job.inputs["views"], "dataset", {"n_samples": 10**6, "n_classes": 3})
+        requests = resources.memory(0, lambda _: job), resources.minutes(1e3, lambda _: job)
+        return np.array([request(None, [job.inputs["views"]], 1) for request in requests])
+
+    embeddings = 20 * 10**6 * 100 * 4 / 1e6
+    assert 2 * embeddings < asked(20, 100)[0] < 4 * embeddings
+    assert (asked(20, 100) > asked(20, 10)).all() and (asked(20, 10) > asked(12, 10)).all()

@@ -26,8 +26,8 @@ rule read:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(0.002),
+        mem_mb=memory(4),
+        runtime=minutes(0.001),
     params:
         job=job_for(paths.DATASET),
     script:
@@ -45,8 +45,8 @@ rule normalise:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(5),
-        runtime=minutes(0.001),
+        mem_mb=memory(4),
+        runtime=minutes(0.0003),
     params:
         job=job_for(paths.VIEWS),
     script:
@@ -65,8 +65,8 @@ rule graph:
         ENVIRONMENT
     threads: threads_by_size(5)
     resources:
-        mem_mb=memory(4),
-        runtime=minutes(0.02),
+        mem_mb=memory(3),
+        runtime=minutes(0.004),
     params:
         job=job_for(paths.GRAPHS),
     script:
@@ -85,8 +85,8 @@ rule count:
         ENVIRONMENT
     threads: threads_by_size(5)
     resources:
-        mem_mb=memory(4),
-        runtime=minutes(0.002),
+        mem_mb=memory(3),
+        runtime=minutes(0.0005),
     params:
         job=job_for(paths.COUNT),
     script:

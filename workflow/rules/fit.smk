@@ -10,8 +10,8 @@ rule factorise:
         ENVIRONMENT
     threads: threads_by_size(50)
     resources:
-        mem_mb=memory(4),
-        runtime=minutes(0.001),
+        mem_mb=memory(3, job_for(paths.LABELS)),
+        runtime=minutes(1.5e-5, job_for(paths.LABELS)),
     params:
         job=job_for(paths.LABELS),
     script:
@@ -36,7 +36,7 @@ rule score:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(1),
+        mem_mb=memory(0.4),
         runtime=minutes(0.002),
     params:
         job=job_for(paths.SUMMARY),
@@ -56,8 +56,8 @@ rule trace:
         ENVIRONMENT
     threads: threads_by_size(5)
     resources:
-        mem_mb=memory(4),
-        runtime=minutes(0.05),
+        mem_mb=memory(3),
+        runtime=minutes(1.5e-5, job_for(paths.TRACES)),
     params:
         job=job_for(paths.TRACES),
     script:
@@ -76,8 +76,8 @@ rule model:
         ENVIRONMENT
     threads: threads_by_size(5)
     resources:
-        mem_mb=memory(4),
-        runtime=minutes(0.002),
+        mem_mb=memory(3),
+        runtime=minutes(0.0005),
     params:
         job=job_for(paths.MODEL),
     script:

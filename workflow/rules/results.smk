@@ -23,8 +23,8 @@ rule draw_report:
         ENVIRONMENT
     threads: threads_by_size(5)
     resources:
-        mem_mb=memory(4),
-        runtime=minutes(0.005),
+        mem_mb=memory(2),
+        runtime=minutes(0.0005),
     params:
         job=job_for(paths.REPORT),
     script:

@@ -55,9 +55,14 @@ def count_classes(dataset: Dataset) -> int | str:
 
 
 def write_data(job: Job, dataset: Dataset) -> None:
-    # The small parts stand alone too, so that scoring does not load the views.
-    content = {"dataset": dataset, "classes": dataset.labels, "view_names": dataset.view_names}
-    store.write(job.output, "dataset", content, job.settings)
+    # The small parts stand alone too, so that scoring and planning do not load the views.
+    content: dict[str, Any] = {
+        "dataset": dataset,
+        "classes": dataset.labels,
+        "view_names": dataset.view_names,
+    }
+    content["n_classes"] = 0 if dataset.labels is None else len(np.unique(dataset.labels))
+    store.write(job.output, "dataset", content | {"n_samples": dataset.n_samples}, job.settings)
 
 
 def read_data(path: str) -> Dataset:
