@@ -6,7 +6,7 @@ from packaging.requirements import Requirement
 
 from tests.project import ROOT
 
-CONDA_NAMES = {"matplotlib": "matplotlib-base", "igraph": "python-igraph"}
+CONDA_NAMES = {"matplotlib": "matplotlib-base"}
 
 
 def test_the_conda_environment_satisfies_every_declared_dependency():
@@ -21,5 +21,5 @@ def test_the_conda_environment_satisfies_every_declared_dependency():
     }
     del needed["snakemake"]  # it is not on conda-forge, and it starts the jobs from outside
 
-    assert pins.keys() - {"pip"} >= needed.keys()
+    assert pins.keys() - {"pip"} == needed.keys()
     assert {name: pins[name] for name in needed if pins[name] not in needed[name]} == {}

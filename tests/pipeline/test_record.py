@@ -57,6 +57,16 @@ def test_dates_and_place_do_not_matter(job, tmp_path_factory, monkeypatch):
     assert job.is_current()
 
 
+def test_a_part_may_be_deleted_but_not_replaced(job):
+    whole = Job(job.script, "in.csv", {}, parts=[job])
+    whole.remember(whole.given(), [])
+
+    Path(job.output).unlink()
+    assert whole.is_current()
+    Path(job.output).write_text("from another config")
+    assert not whole.is_current()
+
+
 def test_an_edited_output_is_named(job):
     keep_date(Path("out/b.csv"), b"2")
 

@@ -55,9 +55,11 @@ def test_an_entry_gives_the_files_and_the_verdict_of_the_command(study):
     write_toy_data(study / "entrée", apart=3)
     del study.toy["labels"]
     study.toy.update(samples="entrée/sheet.csv", survival=["months", "died"])
+    study.toy.update(batch="site", weights={"a": 2})
     study.config |= {"methods": ["stable"], "seeds": 1}
     views = [f"{name}={file}" for name, file in study.toy["views"].items()]
     options = ["--samples", "entrée/sheet.csv", "--survival", "months,died"]
+    options += ["--batch", "site", "--weight", "a=2"]
 
     closing = study.run()
     command = [study.tools / "coufc", "cluster", *views, *options, "-o", "out"]

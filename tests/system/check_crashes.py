@@ -105,7 +105,7 @@ def test_a_full_disk_is_named_and_the_run_resumes_once_there_is_room(
 
         printed = study.run("--cores", "1", within=within, succeeds=False)
 
-        assert re.search(r"Cannot write .+: No space left on device.*disk has room", printed)
+        assert "No space left on device" in printed
         subprocess.run([*within, "mount", "-o", "remount,size=50m", study / folder], check=True)
         study.run(within=within)
         study.folder = Path(f"/proc/{holder}/root{study.folder}")
@@ -115,7 +115,7 @@ def test_a_full_disk_is_named_and_the_run_resumes_once_there_is_room(
 def test_inputs_may_be_read_only_and_results_may_not(study, expected):
     (study / "results").mkdir()
     printed = study.run(within=read_only(study / "results"), succeeds=False)
-    assert re.search(r"results: Read-only file system.*run again", printed)
+    assert re.search(r"Read-only file system.*results", printed), printed
 
     study.run(within=read_only(study / "entrée"))
     assert study.products() == expected

@@ -83,6 +83,6 @@ def test_snakemake_builds_the_conda_environment_and_runs_the_jobs_in_it(tmp_path
 
     assert_clustered(study)
     listed = yaml.safe_load((ROOT / "envs/coufc.yaml").read_text())["dependencies"]
-    pins = dict(line.split("=") for line in listed)
+    pins = dict(line.split("=") for line in listed[:-1])
     for name in ("python", "h5py", "numba", "numpy", "pandas", "scipy"):
         assert versions(study)[name] == pins[name]

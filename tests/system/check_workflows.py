@@ -9,6 +9,7 @@ from scipy.io import savemat
 
 import coufc
 from coufc.download.checksums import checksum
+from coufc.methods import build
 from coufc.read.files import read_dataset
 from coufc.selection import AUMFS, AlignmentSelector
 from tests.project import Study, write_toy_data
@@ -19,7 +20,7 @@ def study(tmp_path):
     return Study(tmp_path)
 
 
-@pytest.mark.parametrize(("final", "apart"), [("stable", 3), ("stable", 0), ("coufc", 0)])
+@pytest.mark.parametrize(("final", "apart"), [("stable", 3), ("stable", 0), ("coufc", 3)])
 def test_without_labels_the_methods_are_compared_at_the_number_that_is_found(study, final, apart):
     write_toy_data(study / "entrée", apart=apart)
     del study.toy["labels"]
@@ -34,7 +35,9 @@ def test_without_labels_the_methods_are_compared_at_the_number_that_is_found(stu
     grid = summary[summary["method"] == "coufc"]
     assert grid.loc[grid["agreement_mean"].idxmax(), "chosen"] == "picked without labels"
     dataset = read_dataset([study / "entrée/a {1}.csv", view])
-    expected = coufc.StableCoUFC("auto", random_state=0).fit(dataset)
+    best = grid.loc[grid["agreement_mean"].idxmax(), ["alpha", "beta"]].to_dict()
+    paper = best | {"start": "random", "normalise": "rows", "max_iter": 30}
+    expected = build(final, random_state=0, **(paper if final == "coufc" else {})).fit(dataset)
     assert expected.n_clusters_ == (3 if apart else 1)
     assert study.table("toy/clusters.csv")["cluster"].tolist() == expected.labels_.tolist()
     assert set(study.table("toy/scores.tsv")["n_clusters"]) == {expected.n_clusters_}

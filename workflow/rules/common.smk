@@ -17,6 +17,10 @@ HOME = Path(str(workflow.current_basedir)).parents[1]
 STARTED = time.time()
 IS_MODULE = not workflow.modifier.is_main_snakefile()
 
+if not HOME.is_dir():
+    raise WorkflowError(
+        "coufc's Snakefile must be a local copy. Make one with `coufc init DIR`."
+    )
 if workflow.storage_settings.default_storage_provider:
     raise WorkflowError(
         "coufc cannot run with a default storage provider, because it reads its results to see "

@@ -158,10 +158,9 @@ properties:
           maxItems: 2
           items: *text
         weights:
-          description: a mapping from view names to weights, or a list with a weight for each view
-          type: [object, array]
-          additionalProperties: &weight {description: a number of at least 0, type: number, minimum: 0}
-          items: *weight
+          description: a mapping from view names to weights
+          type: object
+          additionalProperties: {description: a number of at least 0, type: number, minimum: 0}
         n_clusters:
           description: a whole number of at least 2, or auto
           type: [integer, string]

@@ -4,7 +4,7 @@ from coufc import store
 from coufc.models.checks import check_samples
 from coufc.models.saving import load
 from coufc.pipeline.job import run
-from coufc.pipeline.recipe import count_classes, sweep_data
+from coufc.pipeline.recipe import count_classes, read_data
 from coufc.stable.fit import choose_n_clusters
 
 
@@ -13,7 +13,7 @@ def count(job):
         model = load(job.inputs["model"])
         n_clusters, evidence = model.n_clusters_, model.k_evidence_
     else:
-        dataset, _ = sweep_data(job.inputs)
+        dataset = read_data(job.inputs["dataset"])
         n_clusters, evidence = job.settings["n_clusters"] or count_classes(dataset), None
         if n_clusters == "auto":
             check_samples(dataset, "auto", True, "Choosing the number of clusters")

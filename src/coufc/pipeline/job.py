@@ -6,7 +6,7 @@ import resource
 import sys
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from coufc.core.errors import InputError
 from coufc.pipeline.record import Job
@@ -17,8 +17,8 @@ REFIT = "COUFC_REFIT"  # in the environment of a forced run, which cluster jobs 
 log = logging.getLogger("coufc")
 
 
-def run(snakemake: Any, work: Callable[[Job], str | None]) -> None:
-    """Do a rule's job. What `work` returns is shown at the end of a run, while it is current."""
+def run(snakemake: Any, work: Callable[[Job], str | None]) -> NoReturn:
+    """Do a rule's job and exit. What `work` returns is shown after runs, while it is current."""
     job, started = snakemake.params.job, time.time()
     logging.raiseExceptions = False  # a full disk is reported once, below
     try:
@@ -44,6 +44,7 @@ def run(snakemake: Any, work: Callable[[Job], str | None]) -> None:
     except Exception:
         logging.exception("The job failed.")
         raise
+    os._exit(0)  # all is on disk, and taking the libraries apart would be a fifth of a short job
 
 
 def run_parts(job: Job, work: Callable[[Job], None]) -> None:
@@ -59,7 +60,7 @@ def _make(job: Job, outputs: list[str], work: Callable[[Job], str | None]) -> No
     job.remember(given, outputs, message or "")
 
 
-def _stop(message: str) -> None:
+def _stop(message: str) -> NoReturn:
     if logging.root.handlers:
         logging.error("%s%s", STOPPED, message)
     sys.exit(f"Error: {message}")

@@ -62,11 +62,14 @@ class Job:
 
     def is_current(self) -> bool:
         """Whether it would be given what it was given then, and its outputs are as it left them."""
-        record = self.record()
+        if not (record := self.record()):
+            return False
+        parts = zip(self.parts, record["parts"], strict=False)
         return (
-            record.get("given") == self.given()
+            record["given"] == self.given()
             and record["code"].items() <= _CODE.items()
             and all(content(file) == made for file, made in self._outputs().items())
+            and all(content(Path(part.output)) in (made, None) for part, made in parts)
         )
 
     def edited(self) -> list[Path]:
@@ -92,10 +95,16 @@ class Job:
     def remember(self, given: dict[str, Any], outputs: Iterable[str], message: str = "") -> None:
         folder, code, made_with = self.record_file.parent, _loaded_code(), {}
         for part in self.parts:
-            code |= (record := part.record())["code"]
-            made_with[relpath(part.output, folder)] = record["versions"][Path(part.output).name]
+            code |= (own := part.record())["code"]
+            made_with[relpath(part.output, folder)] = own["versions"][Path(part.output).name]
         names = {relpath(file, folder): content(Path(file)) for file in outputs}
-        record = {"given": given, "code": code, "outputs": names, "message": message}
+        record: dict[str, Any] = {
+            "given": given,
+            "code": code,
+            "outputs": names,
+            "message": message,
+        }
+        record["parts"] = [content(Path(part.output)) for part in self.parts]  # may be deleted
         record["versions"] = made_with or dict.fromkeys(names, versions())
         with atomic_path(self.record_file) as partial:
             partial.write_text(json.dumps(record, indent=1))

@@ -79,8 +79,8 @@ class Study:
             shared["normalise"] = study["normalise"]
         if takes == "graphs":
             shared |= study["graph"]
-        if base == RECOMMENDED and "weights" in self.entry:
-            shared["view_weights"] = self.entry["weights"]
+        if base == RECOMMENDED and (weights := self.entry.get("weights")):
+            shared["view_weights"] = {view: float(weights[view]) for view in weights}
         own = study["parameters"].get(base, {}) | variant.get("parameters", {})
         own |= study["parameters"].get(name, {})
         check_parameters(f"parameters.{name}", method, own, [*shared, "view"])

@@ -7,7 +7,7 @@ from importlib.metadata import PackageNotFoundError, version
 from coufc.core.version import __version__
 
 LIBRARIES = (
-    *("diptest", "h5py", "igraph", "matplotlib", "numba", "numpy", "pandas", "plotly"),
+    *("diptest", "h5py", "matplotlib", "numba", "numpy", "pandas", "plotly"),
     *("scikit-learn", "scipy", "snakemake", "statsmodels"),
 )
 
