@@ -32,6 +32,7 @@ nav:
   - Reference:
       - docs/api.md
       - docs/formats.md
+      - docs/contributing.md
       - CHANGELOG.md
 
 plugins:

@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.decomposition import NMF
+from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import Row, best_times, ratio, sized
+from benchmarks.harness import Row, best_times, race, ratio, sized
 from benchmarks.inputs import blobs, topics
 from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Dataset, Matrix
@@ -34,11 +35,11 @@ def run() -> Iterator[Row]:
         graphs = [_random_graph(data.n_samples, seed) for seed in range(len(data.views))]
         for name in NAMES:
             what = f"{METHODS[name].label}, {size}"
-            ours = _sweep_seconds(name, data, graphs)
-            (bare,) = best_times(_bare_products(name, data.views, graphs))
+            with threadpool_limits(1):
+                ours = _sweep_seconds(name, data, graphs)
+                (bare,) = best_times(_bare_products(name, data.views, graphs))
             yield ratio(f"{what}: a sweep over its bare products", ours, bare)
-        theirs, ours = best_times(*_whole_fits(data), repeats=3)
-        yield ratio(f"scikit-learn's NMF over ConcatNMF, 100 sweeps, {size}", theirs, ours)
+        yield race(f"scikit-learn's NMF over ConcatNMF, 100 sweeps, {size}", *_whole_fits(data))
 
 
 def _random_graph(n: int, seed: int) -> csr_array:

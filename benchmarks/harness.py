@@ -6,6 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+import numpy as np
+from threadpoolctl import threadpool_limits
+
 Size = TypeVar("Size")
 QUICK_VARIABLE = "COUFC_QUICK_BENCHMARKS"  # in the environment, so that new processes see it
 
@@ -51,3 +54,12 @@ def best_times(*works: Callable[[], object], repeats: int = 5) -> list[float]:
 def ratio(what: str, top: float, bottom: float, **target: float | None) -> Row:
     """A row for the ratio of two times."""
     return Row(what, top / bottom, "x", detail=f"{top:.3g} s / {bottom:.3g} s", **target)
+
+
+def race(what: str, theirs: Callable[[], object], ours: Callable[[], object]) -> Row:
+    """Each side's time on one core or on two, whichever is less."""
+    times = []
+    for threads in 1, 2:
+        with threadpool_limits(threads):
+            times.append(best_times(theirs, ours, repeats=sized(3, 1)))
+    return ratio(what, *np.min(times, axis=0))

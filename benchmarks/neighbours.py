@@ -136,9 +136,9 @@ def run() -> Iterator[Row]:
         "Zipf text": zipf_text,
         "Zipf text, 40% topical": partial(zipf_text, own=0.4),
     }
-    n = sized(50_000, 5000)
+    n = sized(50_000, 2000)
     for name, make in planted.items():
         views, labels = make(n)
         yield from accuracy_cost(f"{n:,} {name}", normalised(views), labels, seeds=sized(5, 1))
-    yield from libraries(sized(100_000, 20_000))
+    yield from libraries(sized(100_000, 10_000))
     yield growth("topics", unit_rows(topics(10 * n, widths=[20_000])[0][0]))

@@ -7,7 +7,7 @@ import tempfile
 import time
 import warnings
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -16,7 +16,7 @@ from sklearn.decomposition import NMF
 from threadpoolctl import threadpool_limits
 
 from benchmarks import naive
-from benchmarks.harness import Row, best_times, ratio, seconds, sized
+from benchmarks.harness import Row, best_times, race, ratio, seconds, sized
 from benchmarks.inputs import ROOT, blobs, public_set, public_sets, topics
 from coufc import CoUFC
 from coufc.cluster.kmeans import kmeans
@@ -152,7 +152,7 @@ def _plain_nmf(name: str, matrix: Matrix, rank: int) -> Row:
     theirs = bisect_left(range(_MOST_ITERATIONS), True, 1, key=lambda c: their_loss(c) <= goal)
     works = partial(their_fit, theirs), partial(nmf, matrix, rank, max_iter=ours, tol=0)
     what = f"Plain NMF to the same loss, {name}: scikit-learn over ours"
-    row = _race(what, *works)
+    row = race(what, *works)
     row.detail += f"; {theirs} and {ours} iterations"
     return row
 
@@ -170,15 +170,6 @@ def _kmeans(points: Array, k: int) -> Row:
 
     works = their_labels, partial(kmeans, points, k)
     what = f"K-means, {len(points):,} x {k}, k = {k}: scikit-learn over ours"
-    row = _race(what, *works)
+    row = race(what, *works)
     row.detail += f"; its inertia is {inertia(works[0]()) / inertia(works[1]()):.2f} of ours"
     return row
-
-
-def _race(what: str, theirs: Callable[[], object], ours: Callable[[], object]) -> Row:
-    """Each side's time on one core or on two, whichever is less."""
-    times = []
-    for threads in 1, 2:
-        with threadpool_limits(threads):
-            times.append(best_times(theirs, ours, repeats=sized(3, 1)))
-    return ratio(what, *np.min(times, axis=0))
