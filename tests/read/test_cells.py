@@ -48,6 +48,7 @@ def test_thousands_marks_are_read(separator, thousands, decimal, view, pattern):
         (COUNTS, ";", ","),
         (COUNTS, "\t", "."),
         (COUNTS + 1000, ",", ","),
+        (COUNTS + 1000, ";", "."),
     ],
 )
 def test_a_mark_that_could_be_either_is_asked_about(view, separator, mark):
@@ -70,7 +71,8 @@ def test_a_lone_mark_far_down_is_never_made_a_fraction(separator, cell):
 
 
 @pytest.mark.parametrize(
-    "code", ["-2147483648", "-999", "-9999.0", "-2.15E+09", "#DIV/0!", "[Unknown]"]
+    "code",
+    ["-2147483648", "-999", "-9999.0", "-99.9", "-9999.99", "-2.15E+09", "#DIV/0!", "[Unknown]"],
 )
 def test_a_code_for_a_gap_is_a_gap(code):
     view = LEVELS.mask(LEVELS > 9)
@@ -84,10 +86,11 @@ def test_a_code_among_its_like_or_kept_on_request_is_a_number():
     coded = LEVELS.mask(LEVELS > 9, -999)
 
     assert_holds(read_texts(spread.to_csv(index_label="sample")), spread)
+    assert_holds(read_texts((COUNTS % 4 - 1).to_csv()), COUNTS % 4 - 1)
     assert_holds(read_texts(coded.to_csv(), missing="none"), coded)
 
 
-@pytest.mark.parametrize("code", ["999", "9999", "1e+30", "ND", "-"])
+@pytest.mark.parametrize("code", ["99", "9999", "-1", "-9", "-888", "1e+30", "ND", "-"])
 def test_a_doubtful_code_is_asked_about(code):
     view = LEVELS.mask(LEVELS > 9)
 
@@ -145,6 +148,7 @@ LONG = LEVELS.rename_axis(columns="feature").stack().rename("value").reset_index
         LONG.to_csv(index=False),
         LONG.to_csv(),
         LONG[["feature", "value", "sample"]].to_csv(index=False),
+        LONG.set_axis(["Var1", "Var2", "value"], axis=1).to_csv(),
         LONG.set_axis(["patient", "name", "value"], axis=1).to_csv(index=False),
         LONG.set_axis(["Var1", "Var2", "value"], axis=1).to_csv(index=False),
         LONG[["feature", "sample", "value"]]
@@ -185,7 +189,7 @@ def test_rankings_never_pair_the_rows():
     np.testing.assert_array_equal(read_texts(*texts, id_column="none").views[1], second)
 
 
-@pytest.mark.parametrize("name", ["NO", "protein", "index", "rank"])
+@pytest.mark.parametrize("name", ["NO", "protein", "index", "rank", "genes", "eid"])
 def test_a_first_column_named_like_ids_and_like_a_measure_is_asked_about(name):
     view = LEVELS.reset_index(drop=True)
     view.insert(0, name, np.arange(24, 0, -1) ** (1 if name == "rank" else 2))
@@ -225,6 +229,20 @@ def test_a_named_column_that_every_table_has_is_asked_about():
         read_texts(*texts)
     assert_holds(read_texts(*texts, features="age"), *views)
     assert read_texts(*texts, labels="age").samples.tolist() == SAMPLES
+
+
+def test_mothurs_bookkeeping_is_no_feature():
+    otus = table(features=["Otu01", "Otu02", "Otu03"], most=50)
+    first = pd.DataFrame({"label": 0.03, "Group": SAMPLES, "numOtus": 3}, SAMPLES)
+
+    assert_holds(read_texts(first.join(otus).to_csv(sep="\t", index=False)), otus)
+
+
+@pytest.mark.parametrize("rows", [{"All": "sum"}, {"Mean": "mean", "Std. Dev.": "std"}])
+def test_summaries_are_no_samples(rows):
+    summaries = LEVELS.agg(list(rows.values())).set_axis(list(rows))
+
+    assert_holds(read_texts(pd.concat([LEVELS, summaries]).to_csv()), LEVELS)
 
 
 def test_plinks_pedigree_is_no_feature():

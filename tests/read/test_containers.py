@@ -157,7 +157,7 @@ def test_a_shared_width_is_not_taken_for_the_samples(read_mat, views):
 
 
 def test_an_infinity_is_placed(read_mat):
-    with pytest.raises(InputError, match=r"'b' in .*set\.mat.*sample '3', feature '2'"):
+    with pytest.raises(InputError, match=r"sample '3', feature '2'.*'b' in .*set\.mat"):
         read_mat({"a": A, "b": np.where(B[2, 1] == B, np.inf, B)})
 
 
@@ -228,10 +228,15 @@ def test_fractions_under_a_banner_that_says_integer_are_kept(tmp_path):
     assert_views(read_dataset([tmp_path / "a.mtx"]), A)
 
 
-def test_r_integer_na_in_an_array_is_a_gap(tmp_path):
-    np.save(tmp_path / "a.npy", np.array([[1, -(2**31)], [3, 4]], np.int32))
+@pytest.mark.parametrize("code, dtype", [(-(2**31), "i4"), (-(2**31), "f8"), (-9999, "f4")])
+def test_a_code_in_an_array_is_a_gap(tmp_path, code, dtype):
+    values = np.array([[1, code], [3, 4]], dtype)
+    np.save(tmp_path / "a.npy", values)
+    sparse.save_npz(tmp_path / "a.npz", sparse.csr_array(values))
 
-    assert_views(read_dataset([tmp_path / "a.npy"]), [[1, np.nan], [3, 4]])
+    for file in tmp_path.iterdir():
+        assert_views(read_dataset([file]), [[1, np.nan], [3, 4]])
+        assert_views(read_dataset([file], missing="none"), values)
 
 
 def test_a_cell_ranger_folder_is_a_view_for_each_kind_of_feature(tmp_path):

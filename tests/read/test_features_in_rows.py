@@ -46,6 +46,8 @@ def by_features(view, corner="", before=None, after=None, above=None, below=None
         ("#OTU ID", ORGANS, [str(4000 + 7 * number) for number in range(30)]),
         ("miRNA_ID", ["101", "205", "17", "9"], ORGANS),
         ("Metabolite", SAMPLES, ["alanine", "citrate", "glucose"]),
+        ("# Pathway", ORGANS, ["PWY-101: photosynthesis", "PWY-5100: fermentation"]),
+        ("", ORGANS, ["ACGT" * 30 + "A" * number for number in range(9)]),
         ("protein", SAMPLES, ["5021", "77", "930"]),
     ],
 )
@@ -64,6 +66,7 @@ def test_names_show_where_the_samples_are(corner, samples, features):
         ("", BARCODES, SYMBOLS),
         ("gene", BARCODES, SYMBOLS),
         ("", LINES, SYMBOLS),
+        ("", [f"M{mouse}T{time}" for mouse in range(9) for time in (1, 2)], ORGANS),
         ("cell_line", LINES, ORGANS),
         ("", LINES, [f"PC{number}" for number in range(1, 9)]),
         ("id", [str(number) for number in range(1, 30)], [f"s{number}" for number in range(6)]),
@@ -84,6 +87,17 @@ def test_one_weak_sign_is_a_question(samples, features):
         read_texts(by_features(view))
     assert_holds(read_texts(by_features(view), transpose=True), view)
     assert_holds(read_texts(by_features(view), transpose=False), view.T)
+
+
+@pytest.mark.parametrize("corner", ["", "Name", "Compound"])
+def test_rows_that_keep_to_their_own_levels_are_a_question(corner):
+    compounds = [f"{organ}ic acid {letter}" for organ in ORGANS for letter in "abcdef"]
+    view = table(ORGANS, compounds) * np.geomspace(1, 1000, 48)
+
+    with pytest.raises(InputError, match="--transpose"):
+        read_texts(by_features(view, corner))
+    assert_holds(read_texts(view.to_csv()), view)
+    assert_holds(read_texts(by_features(view, "patient")), view.T)
 
 
 def test_a_models_features_show_where_new_samples_are():
@@ -123,6 +137,11 @@ FACTS = {
     "QIIME": {"corner": "#OTU ID", "after": {"taxonomy": "k__Bacteria; p__Firmicutes"}},
     "MZmine": {"corner": "feature", "before": {"row m/z": 101.5, "row retention time": 3.25}},
     "biomaRt": {"after": {"percentage_gene_gc_content": 41.5, "entrezgene_id": STARTS}},
+    "limma": {"after": {"logFC": 1.5, "t": 2.5, "adj.P.Val": 0.1, "B": 0.5}},
+    "HOMER": {"before": {"Length": 900, "Copies": 1, "Annotation/Divergence": "ACTB|-"}},
+    "one stem": {"after": {"gene_start": STARTS, "gene_end": STARTS, "gene_chr": 3}},
+    "deepTools": {"before": {"'start'": STARTS, "'end'": STARTS + 50}},
+    "BeadStudio": {"after": {f"Detection.Pval.{number}": 0.01 for number in range(24)}},
     "a total": {"after": {"Total": COUNTS.sum()}},
     "a mean": {"after": {"Mean": COUNTS.mean(), "SD": COUNTS.std()}},
     "HTSeq": {"below": {"__no_feature": 9000, "__ambiguous": 700, "__too_low_aQual": 0}},
@@ -153,13 +172,13 @@ def test_facts_and_summaries_are_neither_samples_nor_features(program, beside_ot
 
 
 def test_an_unknown_column_is_asked_about_unless_another_file_knows_the_samples():
-    text = by_features(COUNTS, before={"exons": 7})
+    text = by_features(COUNTS, before={"isoforms": 7})
 
-    with pytest.raises(InputError, match=r"--drop 'exons'.*--features 'exons'"):
+    with pytest.raises(InputError, match=r"--drop 'isoforms'.*--features 'isoforms'"):
         read_texts(text)
-    assert_holds(read_texts(text, drop="exons"), COUNTS)
+    assert_holds(read_texts(text, drop="isoforms"), COUNTS)
     assert_holds(read_texts(text, OTHER.to_csv()), COUNTS, OTHER)
-    assert read_texts(text, features="exons").samples[0] == "exons"
+    assert read_texts(text, features="isoforms").samples[0] == "isoforms"
 
 
 @pytest.mark.parametrize("samples", [["control", *SAMPLES], [f"GC_{n}" for n in range(9)], LINES])
@@ -204,7 +223,15 @@ def test_text_in_a_samples_column_is_placed():
     assert_holds(read_texts(by_features(view), missing="ND"), COUNTS.mask(view == "ND"))
 
 
-@pytest.mark.parametrize("first, second", [("{}", "{}_FPKM"), ("LFQ intensity {}", "iBAQ {}")])
+@pytest.mark.parametrize(
+    "first, second",
+    [
+        ("{}", "{}_FPKM"),
+        ("LFQ intensity {}", "iBAQ {}"),
+        ("{} Spectral Count", "{} MaxLFQ Intensity"),
+        ("{}.AVG_Beta", "{}.Intensity"),
+    ],
+)
 def test_two_measures_of_one_sample_are_not_two_samples(first, second):
     both = pd.concat([COUNTS.rename(index=first.format), COUNTS.rename(index=second.format)])
 
@@ -212,13 +239,16 @@ def test_two_measures_of_one_sample_are_not_two_samples(first, second):
         read_texts(by_features(both, "gene_id"))
 
 
-def test_maxquant_gives_its_lfq_intensities_without_decoys():
+@pytest.mark.parametrize("space", " .")
+def test_maxquant_gives_its_lfq_intensities_without_decoys(space):
     kinds = [COUNTS.add_prefix(f"{kind} ", axis=0) for kind in ("Peptides", "LFQ intensity")]
     kinds[0] = kinds[0] // 100
     before = {"Majority protein IDs": "P1;P2", "Intensity": 5}
     after = {"Reverse": [""] * 39 + ["+"], "id": range(40)}
 
-    dataset = read_texts(by_features(pd.concat(kinds), "Protein IDs", before, after))
+    dataset = read_texts(
+        by_features(pd.concat(kinds), "Protein IDs", before, after).replace(" ", space)
+    )
 
     assert_holds(dataset, COUNTS.iloc[:, :39])
 

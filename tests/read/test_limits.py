@@ -43,6 +43,7 @@ for file in sys.argv[1:]:
         ("a.loom", "", "Loom"),
         ("a.txt", "% made by Weka\n@RELATION a\n@attribute x numeric\n@data\n1\n", "ARFF"),
         ("a.txt", "+1 3:0.5 7:1\n-1 2:1 9:4\n", "LIBSVM"),
+        ("a.txt", "Hugo_Symbol\tVariant_Classification\tt_depth\nTP53\tSilent\t9\n", "MAF"),
         ("a.csv", "<!DOCTYPE html>\n<html>", "web page"),
         ("a.csv", "version https://git-lfs.github.com/spec/v1\nsize 12\n", "Git LFS"),
     ],

@@ -29,6 +29,7 @@ PAIRS = [
     ("M{}", "M{}\u200b"),
     ("M-{}", "M\u2011{}"),
     ("Zo\xe9 {}", "Zoe\u0301 {}"),
+    ("Zo\xe9 {}", "Zo\xc3\xa9 {}"),
     ("{}", "{}.0"),
     ("S{}", "/runs/7/S{}.sorted.bam"),
     ("TCGA-AB-10{:02}", "TCGA-AB-10{:02}-01A"),
@@ -70,6 +71,12 @@ def test_ids_that_are_merely_alike_stop_the_run(first, second):
 )
 def test_ids_that_differ_stay_two_samples(first, second):
     assert read_texts(text([*ids("a{}"), first]), text([*ids("a{}"), second])).n_samples == 26
+
+
+@pytest.mark.parametrize("typed, saved", [("3-1", "1-Mar"), ("2E10", "2.00E+10")])
+def test_an_id_that_a_spreadsheet_retyped_stops_the_run(typed, saved):
+    with pytest.raises(InputError, match="a date or a number"):
+        read_texts(text([*ids("a{}"), typed]), text([*ids("a{}"), saved]))
 
 
 def test_a_tumour_and_its_normal_tissue_are_two_samples_of_one_patient():

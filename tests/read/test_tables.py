@@ -282,7 +282,7 @@ def test_gene_symbols_may_repeat(read):
         (["a,b\n1.5,2\n<LOD,4\n2.5,4\n"], r"line 3, column 'a': '<LOD' is text"),
         (["id;a\nx;1,5\ny;2,5\nz;1.234\n"], r"line 4, column 'a': '1.234'.*decimal comma"),
         (["id,a,sex\nx,1,f\ny,3,m\n"], r"column 'sex'.*--drop 'sex'.*--labels 'sex'"),
-        (["id,a,b\nx,1,2\ny,-Inf,4\n"], r"a\.csv, line 3, column 'a': the value is infinite"),
+        (["id,a,b\nx,1,2\ny,-Inf,4\n"], r"infinite.*sample 'y', feature 'a'.*a\.csv"),
         (["id,a,b\nx,1,2\n,3,4\n"], r"a\.csv, line 3 has no id"),
         ([BARE, BARE.partition("\n")[2]], r"unequal.*a\.csv has 40, .*b\.csv has 39"),
         ([CSV, SHUFFLED.to_csv(), BARE], r"c\.csv has no sample ids"),

@@ -31,7 +31,7 @@ def as_dataset(views: Any) -> Dataset:
         )
     names = [str(name) for name in views]
     sources = list(views.values())
-    matrices = [_as_matrix(view, name) for view, name in zip(sources, names, strict=True)]
+    matrices = [as_matrix(view, name) for view, name in zip(sources, names, strict=True)]
     sample_ids, positions = _match_rows(sources, matrices, names)
     n_samples = max(int(rows.max()) for rows in positions) + 1
     features = [_names(view.columns) if _is_frame(view) else None for view in sources]
@@ -93,7 +93,7 @@ def _names(index: Any) -> Array:
     return np.array([str(name) for name in index])
 
 
-def _as_matrix(view: Any, name: str) -> Matrix:
+def as_matrix(view: Any, name: str) -> Matrix:
     if _is_frame(view):
         view = _frame_values(view, name)
     matrix: Matrix = csr_array(view) if issparse(view) else np.asarray(view)

@@ -15,11 +15,12 @@ from coufc.read.limits import need
 GAPS = frozenset(
     ["", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "-nan", "<NA>", "NULL", "null", "None"]
 ) | {
-    *("?", ".", "#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "'--", "Filtered"),
+    *("?", ".", "#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#NV", "'--", "Filtered"),
     *("[Not Available]", "[Not Applicable]", "[Not Evaluated]", "[Unknown]", "[Discrepancy]"),
 }
 R_INTEGER_NA = -(2**31)
-GAP_CODES = (R_INTEGER_NA, -999999, -99999, -32768, -9999, -999.25, -999, -666, -99)
+_NINES = [-(10**digits - step) for digits in range(2, 10) for step in (1, 0.1, 0.01)]
+GAP_CODES = (R_INTEGER_NA, -32768, -999.25, -666, *_NINES)
 
 _SPACERS = " '’\xa0\u2009\u202f"  # noqa: RUF001
 _NUMBER = re.compile(

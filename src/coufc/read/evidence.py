@@ -8,6 +8,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from coufc.core.dataset import Array
 from coufc.read import names
@@ -197,6 +198,11 @@ class Column:
         return not self.is_text and not self.has_fractions and self.is_distinct
 
     @property
+    def is_padded(self) -> bool:
+        """Whether these are whole numbers written as 007 is."""
+        return not self.has_fractions and any(self.cells_are(r"0\d+$"))
+
+    @property
     def fills_range(self) -> bool:
         """Measurements would hardly do so without a tie."""
         n = len(self.values)
@@ -207,7 +213,7 @@ class Column:
         """Whether these are scattered whole numbers under a first name such as NO or protein."""
         if not self.leads or self.options.id_column or not self.means(names.ID_OR_MEASURE):
             return False
-        are_ids = self.fills_range or (self.rises and self.means(names.ID))
+        are_ids = self.fills_range or self.is_padded or (self.rises and self.means(names.ID))
         return self.is_numbering and not (are_ids or self.table.has_text_ids or self.shared_as)
 
     @property
@@ -283,6 +289,7 @@ class Aside(Column):
     is_known: bool | None  # whether the other files have such a sample, if any has sure ids
     is_usual: bool  # whether its name begins as others' do
     is_odd: bool  # whether it stands outside a series of names, such as S01 to S40
+    is_beyond_fact: bool  # whether a fact stands between it and that series
 
 
 class Axes(NamedTuple):
@@ -296,3 +303,14 @@ class Axes(NamedTuple):
     titles: Sequence[str] = ()  # of the columns that may hold no measurements
     top_row: str = ""  # the name of the first row below the header
     known_features: Collection[str] = ()  # those of a model
+    has_level_rows: bool = False
+
+
+def has_level_rows(numbers: Array, columns: Array) -> bool:
+    """Whether many rows each keep to a level of their own, as features do, and no column does."""
+    if len(numbers) <= max(len(columns), 30) or len(columns) < 6:
+        return False
+    block = spread(numbers, 300)[:, spread(columns, 40)]
+    ranks = pd.DataFrame(pd.Series(block.ravel()).rank().to_numpy().reshape(block.shape))
+    by_row, by_column = ranks.mean(axis=1).var(), ranks.mean().var()
+    return bool(by_row > 5 * by_column and by_row > (0.1 + 2 / block.shape[1]) * ranks.var().mean())

@@ -77,6 +77,7 @@ def read_dataset(
         label_name=label_name or _telling_name(known),
         select=_as_list(select),
         layer=layer,
+        complete=complete,
         id_column=id_column,
         header=header,
         drop=_as_list(drop),
@@ -100,7 +101,7 @@ def read_dataset(
     named = [found for found in contents.labels if label_name in (None, found.column)]
     contents.labels = [known] if known else named
     _refuse_unknown_names(parts, contents, options)
-    dataset = match(parts, contents, complete, options.features)
+    dataset = match(parts, contents, options)
     folders = {file.parent for _, file in named_files}
     if len(folders) == 1:  # the files' own names say enough, in a report that people pass on
         start = re.compile(rf"(?<!\S){re.escape(f'{folders.pop()}{os.sep}')}")

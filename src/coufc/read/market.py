@@ -134,7 +134,7 @@ def _list_beside(path: Path, roles: str) -> NameList | None:
 
 def _file_beside(path: Path, roles: str) -> Path | None:
     stem = re.escape(re.sub(r"[._-]?(matrix)?\.mtx(\.\w+)?$", "", path.name, flags=re.I))
-    ending = rf"[._-]?({roles})(\.(tsv|txt))?(\.gz)?"
+    ending = rf"[._-]?({roles})(\.(tsv|txt|csv))?(\.gz)?"
     patterns = [rf"{stem}([._-]?matrix)?{ending}"]
     siblings = sorted(path.parent.iterdir())
     if sum(".mtx" in file.suffixes for file in siblings) == 1:

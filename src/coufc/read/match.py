@@ -1,37 +1,33 @@
 """Line up the parts of all files, and their labels, sample by sample."""
 
-from collections.abc import Collection
-
 import numpy as np
 from scipy import sparse
 
-from coufc.core.arrays import align, as_dataset, place_rows
+from coufc.core.arrays import align, as_matrix, place_rows, refuse_values
 from coufc.core.dataset import Array, Dataset, Matrix
 from coufc.core.errors import InputError
-from coufc.core.matrices import stored_values
-from coufc.read.cells import R_INTEGER_NA, is_number, is_whole
+from coufc.read.cells import is_number, is_whole
+from coufc.read.gaps import undo_codes
 from coufc.read.leaks import remove_class_columns
 from coufc.read.orient import stranger
-from coufc.read.parts import Contents, Labels, Part, listing
+from coufc.read.parts import Contents, Labels, Options, Part, listing
 from coufc.read.spelling import count_shared, respell, rows_by_id
 
 _BLOCK_ROWS = 256
 
 
-def match(
-    parts: list[Part], contents: Contents, complete: bool, features: Collection[str] = ()
-) -> Dataset:
+def match(parts: list[Part], contents: Contents, options: Options) -> Dataset:
     """Samples come in the first part's order, followed by those that it lacks."""
     notes = contents.notes
     sides = dict.fromkeys(map(_describe_side, parts))
     _match_by_id(parts, notes)
     file_order = _match_by_position(parts, notes)
-    dataset = _place(parts, contents.order, notes)
+    dataset = _place(parts, contents.order, options, notes)
     if contents.labels:
         dataset.labels = _merge_labels(contents.labels, dataset, file_order, notes)
-    remove_class_columns(dataset, parts, features)
+    remove_class_columns(dataset, parts, options.features)
     notes += sides
-    return _keep_samples(dataset, complete)
+    return _keep_samples(dataset, options.complete)
 
 
 def _describe_side(part: Part) -> str:
@@ -111,7 +107,7 @@ def _match_by_position(parts: list[Part], notes: list[str]) -> Array | None:
     return order
 
 
-def _place(parts: list[Part], order: Array | None, notes: list[str]) -> Dataset:
+def _place(parts: list[Part], order: Array | None, options: Options, notes: list[str]) -> Dataset:
     ids, count = parts[0].ids, parts[0].matrix.shape[0]
     positions = [np.arange(count)] * len(parts)
     lists = [own for own in (order, *(part.ids for part in parts)) if own is not None]
@@ -123,49 +119,40 @@ def _place(parts: list[Part], order: Array | None, notes: list[str]) -> Dataset:
     dataset = Dataset([], [part.name for part in parts], present, features, ids, notes=notes)
     for view, (part, rows) in enumerate(zip(parts, positions, strict=True)):
         try:
-            checked = as_dataset({part.name: _sound(part, notes)})
+            part.matrix = _sound(part)
         except InputError as error:
             raise InputError(f"{part.source}: {error}") from None
-        present[view, rows] = checked.present[0]
+        except ValueError as error:
+            raise InputError(f"{part.source} is damaged ({error}). Save it again.") from None
+        undo_codes(part, options, notes)
+        matrix, present[view] = _move_rows(part.matrix, rows, count)
+        dataset.views.append(matrix)
+        remedy = f"Put a number or a gap there, in {part.source}."
+        refuse_values(dataset, view, np.isinf, "infinite", remedy)
         if not present[view].any():
             raise InputError(f"{part.source} holds no numbers, only empty cells.")
-        dataset.views.append(_move_rows(checked.views[0], rows, count))
         part.matrix = None
         if part.grid:
             part.grid.numbers = np.empty((0, 0))  # frees the copy in the file's order
     return dataset
 
 
-def _sound(part: Part, notes: list[str]) -> Matrix:
-    """Check a sparse matrix's indices before anything follows them, and undo R's integer NA."""
-    matrix = part.matrix
-    for names, size in zip((part.ids, part.features), matrix.shape, strict=False):
+def _sound(part: Part) -> Matrix:
+    """Check a sparse matrix's indices before anything follows them."""
+    for names, size in zip((part.ids, part.features), part.matrix.shape, strict=False):
         if names is not None and len(names) != size:
-            raise InputError(f"{len(names)} names stand beside {size} rows or columns.")
-    if sparse.issparse(matrix):
-        try:
-            getattr(matrix, "check_format", lambda: None)()
-        except ValueError as error:
-            raise InputError(f"The sparse matrix is damaged ({error}). Save it again.") from None
-        matrix = sparse.csr_array(matrix)
-    if matrix.dtype == np.int32 and stored_values(matrix).min(initial=0) == R_INTEGER_NA:
-        matrix = matrix.astype(float)
-        stored_values(matrix)[stored_values(matrix) == R_INTEGER_NA] = np.nan
-        notes.append(f"{part.source}: took {R_INTEGER_NA}, R's NA, for a gap.")
-    return matrix
+            raise ValueError(f"{len(names)} names stand beside {size} rows or columns")
+    getattr(part.matrix, "check_format", lambda: None)()
+    return as_matrix(part.matrix, part.name)
 
 
-def _move_rows(matrix: Matrix, rows: Array, count: int) -> Matrix:
-    in_order = np.array_equal(rows, np.arange(count))
-    if sparse.issparse(matrix) or (
-        in_order and matrix.flags.c_contiguous and matrix.dtype.isnative
-    ):
-        return place_rows(matrix, rows, count)[0]
+def _move_rows(matrix: Matrix, rows: Array, count: int) -> tuple[Matrix, Array]:
     # Tables arrive column by column; in blocks that fit the cache, turning them is nearly free.
-    moved = np.zeros((count, matrix.shape[1]), matrix.dtype.newbyteorder("="))
-    for start in range(0, len(rows), _BLOCK_ROWS):
-        moved[rows[start : start + _BLOCK_ROWS]] = matrix[start : start + _BLOCK_ROWS]
-    return moved
+    if not (sparse.issparse(matrix) or (matrix.flags.c_contiguous and matrix.dtype.isnative)):
+        columns, matrix = matrix, np.empty(matrix.shape, matrix.dtype.newbyteorder("="))
+        for start in range(0, len(rows), _BLOCK_ROWS):
+            matrix[start : start + _BLOCK_ROWS] = columns[start : start + _BLOCK_ROWS]
+    return place_rows(matrix, rows, count)
 
 
 def _merge_labels(

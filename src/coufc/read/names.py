@@ -12,7 +12,8 @@ _SAMPLE = (
 )
 _MEASURABLE = r"protein|peptide|metabolite|peak|transcript|variable"
 _FEATURE = (
-    rf"{_MEASURABLE}|gene|feature|probe|probe ?set|otu|asv|taxon|clade|mi ?rna|cp ?g|snp|analyte"
+    rf"{_MEASURABLE}|gene|feature|probe|probe ?set|otu|asv|taxon|taxa|clade|(mi|sg) ?rna|cp ?g|snp"
+    r"|analyte|lipid|pathway"
 )
 _SUFFIX = r"( ?(ids?|names?|no|nr|num|number|code|barcode|symbol|accession))?"
 
@@ -24,10 +25,14 @@ SURE_ID = rf"ids?|(samples?|obs|barcodes?){_SUFFIX}"
 ID = rf"{SURE_ID}|({_SAMPLE}){_SUFFIX}|names?|index|idx|nr|key|uuid|identifier|accession|.* ids?"
 FEATURE_ID = (
     rf"({_FEATURE})s?{_SUFFIX}|(hugo |hgnc |mgi |gene )?symbol|(ensembl|entrez)( gene)?( id)?"
-    r"|id ref|(hybridization|composite element) ref|protein group|(target|tracking) id"
+    r"|id ref|(hybridization|composite element) ref|(pg )?protein groups?|locus tag"
+    r"|(target|tracking|entity stable) id"
 )
 KEY = rf"{ID}|{FEATURE_ID}"
-ID_OR_MEASURE = rf"no|cell|index|key|record|probe|({_MEASURABLE})s?"
+ID_OR_MEASURE = (
+    rf"\w*no|\w+id|cell|index|key|record|probe|seqn|subj|run|well|tube|plot|({_MEASURABLE})s?"
+    rf"|({_FEATURE})s"
+)
 RANK = r".*(rank(ing|ed)?|order|position|plac(e|ing)|standing|percentile|finish)s?( .*)?"
 TIME = r"(time ?stamp|(date ?)?time|date)( (s|sec|ms|min|h))?"
 REMARK = r"(remark|comment|note|description)s?"
@@ -43,28 +48,33 @@ CLASS = (
 KIND = r"digit|letter|type|kind|variety|cultivar|topic|genre|activity"
 SAMPLE_FACT = (
     rf"{CLASS}|batch|plate|run|rep(licate)?|sex|gender|age|stage|grade|dose|day|time( ?point)?"
-    r"|treatment|tissue|type|status|(pheno|geno)type|lib(rary)? size|size factor"
+    r"|treatment|response|tissue|(.* )?(type|status)|(pheno|geno)type|lib(rary)? size|size factor"
     r"|eweight|totals?( reads| counts?)?"
 )
 GENOMIC = (
     r"(gene|protein) ?(names?|symbols?|(bio)?type)|(hugo |hgnc )?symbol|entrez.*|chr(om(osome)?)?"
+    r"|detection p ?val.*|mapinfo"
     r"|strand|cytoband|biotype|taxonomy|effective ?length|(row )?m ?z"
 )
 FEATURE_FACT = (
     rf"{REMARK}|gweight|(.* )?(ids?|start|end|stop|len|length|width|pos|position|coordinate"
-    r"|gc|peptides|sequences|coverage|score|weight|mass|mw|rt|retention time|base ?mean|ave ?expr"
+    r"|gc|exons|chr(om(osome)?)?|strand"
+    r"|peptides|sequences|coverage|score|weight|mass|mw|rt|retention time|base ?mean|ave ?expr"
     r"|log ?2? ?(fc|cpm|fold ?change)|lfc se|stat|[pq] ?val(ue)?|padj|fdr)( .*)?"
-    r"|tpm|fpkm|num reads|(est|expected) counts?|.*stranded.*"
+    r"|tpm|fpkm|num reads|reads per.*|(est|expected|read) counts?|.*stranded.*"
 )
 MEASURE = (
-    r"\b((lfq|avg|raw|norm(ali.ed)?|detection) )?(intensit(y|ies)|i ?baq|[fr]pkm|tpm|cpm|counts?"
-    r"|reads|signal|pval(ue)?|call|abundances?)\b"
+    r"\b(max|lfq|avg|raw|norm(ali.ed)?|detection|spectral|unique|intensit(y|ies)|i ?baq|[fr]pkm"
+    r"|tpm|cpm|counts?|reads|peptides|signal|beta|pval(ue)?|call|abundances?)\b"
 )
 READ_COUNTER = (
     r"(x |n )?(no feature|too low a qual|not aligned|alignment not unique|unmapped|multimapping"
     r"|ambiguous)|unassigned .+|unintegrated|ungrouped"
 )
-SUMMARY = r"(grand )?totals?|sum|mean|average|median|sd|std|st ?dev|sem|min|max|count|n|cv"
+SUMMARY = (
+    r"(grand )?totals?|all|sum(me)?|mean|average|avg|median|sd|st(d|andard)? ?(dev(iation)?)?|sem"
+    r"|var(iance)?|min(imum)?|max(imum)?|count|n|cv"
+)
 _NOTABLE = "|".join([UNNAMED, ID, SAMPLE_FACT, READ_COUNTER, "[mp]at"])
 
 # Patterns for `most_are`, which sees names as they are written.
@@ -79,8 +89,8 @@ SAMPLE_WORDS = (
 FEATURE_ACCESSIONS = (
     r"ENS[A-Z]{0,4}[GTP]\d{6}.*|(cg|rs|ILMN_|[NX][MRP]_|HMDB|FBgn|WBGene|AT\dG|A_\d\d_P)\d{3,}.*"
     r"|.+_[as]t|(?i:[a-z]{3}[-.](mir|let)[-.].+)|chr\w{1,2}[-:_.]\d+.*|.+\|\d+|[kd]__.+"
-    r"|(sp\|)?[OPQ]\d[A-Z\d]{3}\d\|.*|[0-9a-f]{32}|Y[A-P][LR]\d{3}[WC].*|M\d+T\d+"
-    r"|(TRINITY_DN|MSTRG\.|X?LOC_?|LOC_Os|Solyc|Zm0000|GO:)\d{2,}.*"
+    r"|(sp\|)?[OPQ]\d[A-Z\d]{3}\d\|.*|[0-9a-f]{32}|Y[A-P][LR]\d{3}[WC].*|M\d\d+T\d\d+"
+    r"|(TRINITY_DN|MSTRG\.|X?LOC_?|LOC_Os|Solyc|Zm0000|GO:)\d{2,}.*|[ACGT]{40,}"
     r"|(?i:gene|probe|z?otu|asv|protein|feature|metabolite|peak|transcript)[-._ ]?\d+"
 )
 FEATURE_WORDS = r"(?i)(g|f|pc|dim|var|feat|prot|lipid|marker|factor)[-._ ]?\d+"
@@ -103,7 +113,7 @@ def means(name: str, pattern: str) -> bool:
 
 def stem(name: str) -> str:
     """The letters that a series of names shares."""
-    return re.split(r"[\W\d_]", name[:200], maxsplit=1)[0]
+    return re.findall(r"\W*([^\W\d_]*)", name[:200])[0]
 
 
 def notable(header: Sequence[str], chosen: Collection[str]) -> list[int]:

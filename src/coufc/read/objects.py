@@ -20,4 +20,4 @@ def to_dataset(views: Any, layer: str | None = None) -> Dataset:
     home = f"the {type(views).__name__}"
     contents = split_modalities(modalities_of_object(views), home, "view1", Options(layer=layer))
     parts = [part for part in contents.views if isinstance(part, Part)]
-    return match(parts, contents, complete=False)
+    return match(parts, contents, Options())

@@ -24,6 +24,7 @@ class Options:
     label_name: str | None = None
     select: Collection[str] = ()
     layer: str | None = None
+    complete: bool = False
     id_column: str | None = None
     header: bool | None = None
     drop: Collection[str] = ()

@@ -15,6 +15,8 @@ _OTHER_FORMATS = {
     rb"\A(#.*\n)*\S*( +(qid:)?\d+:[-+.\deE]+){2,}\s": "is in LIBSVM's index:value format, which is "
     "not read. Load it with sklearn.datasets.load_svmlight_file, and use scipy.sparse.save_npz.",
     rb"\A##fileformat=VCF": "is a VCF file, which is not read. Export it with plink --recode A.",
+    rb"\tVariant_Classification\t": "lists mutations, as a MAF file does. Count them in a table of "
+    "genes by samples, as maftools' mutCountMatrix does.",
     rb"\A%%MatrixMarket": "is a Matrix Market file. Give it the ending .mtx.",
     rb"\A\^(DATABASE|SERIES) = ": "is GEO's SOFT format. Download the series matrix instead.",
     rb"\A\s*(\{\s*\"|\[\s*[\[{])": "is JSON, which is not read. Save it as a table, in CSV.",
@@ -23,6 +25,7 @@ _OTHER_FORMATS = {
     rb"!series_matrix_table_begin.*\n.*\n!series": "is a GEO series matrix without values, as is "
     "usual for sequencing. Download the counts from the series' supplementary files.",
 }
+_MAXQUANT_COLUMNS = "majority protein ids|leading (razor )?proteins?|pep"
 _MAXQUANT_MEASURES = ("LFQ intensity ", "Reporter intensity corrected ", "Intensity ")
 _MAXQUANT_FLAGS = ("Reverse", "Potential contaminant", "Contaminant", "Only identified by site")
 
@@ -65,12 +68,13 @@ def find_samples(grid: Grid, above: list[Row]) -> str:
                 f"samples, but there are {found[0]:,} and {found[1]:,}. If the file is cut short, "
                 "copy it again; if it was edited, correct that line."
             )
-    elif "Majority protein IDs" in header[:3]:
+    elif any(names.means(name, _MAXQUANT_COLUMNS) for name in header[:60]):
+        spaced = [name.replace(".", " ") for name in header]  # as R's read.delim leaves them
         for start in _MAXQUANT_MEASURES:
-            found_at = [at for at, name in enumerate(header) if name.startswith(start)]
+            found_at = [at for at, name in enumerate(spaced) if name.startswith(start)]
             if found_at:
-                grid.sample_columns = {at: header[at].removeprefix(start) for at in found_at}
-                flags = [grid.cells(header.index(f)) == "+" for f in _MAXQUANT_FLAGS if f in header]
+                grid.sample_columns = {at: header[at][len(start) :] for at in found_at}
+                flags = [grid.cells(spaced.index(f)) == "+" for f in _MAXQUANT_FLAGS if f in spaced]
                 flagged = np.any([np.zeros(len(grid.numbers), bool), *flags], axis=0)
                 grid.keep_rows(~flagged)
                 return (

@@ -33,15 +33,19 @@ def sample_columns(
     alike = sum(stems[names.stem(header[at])] > 1 for at in numbered)
     series = numbered if alike >= max(4, 0.8 * len(numbered), len(columns) / 2) else columns
     elsewhere, facts = set().union(*map(rough, known)), {}
-    for at in sorted({*columns[:60], *columns[-60:], *set(columns).intersection(grid.written)}):
+    asked = {*columns[:60], *columns[-60:], *set(columns).intersection(grid.written)}
+    for at in sorted(asked, key=lambda at: abs(at - series[0])):
         column = Aside(table, at)
         column.is_known = rough([column.name]) <= elsewhere if known else None
-        column.is_usual = bool(column.name) and stems[names.stem(column.name)] >= 3
+        stem = names.stem(column.name)
+        column.is_usual = stems[stem] >= 3 and not names.means(stem, names.FEATURE_ID)
+        column.is_usual &= bool(column.name)
+        column.is_beyond_fact = any((fact < series[0]) == (at < series[0]) for fact in facts)
         column.is_odd = not column.is_usual and not series[0] <= at <= series[-1]
         if rules.decide(rules.ASIDE, column)[0] is not rules.SAMPLE:
             facts[at] = column.name or column.shown
-    if facts:
-        notes.append(f"{grid.source}: left out {listing(facts.values())}, as facts about features.")
+    if titles := listing(facts[at] for at in sorted(facts)):
+        notes.append(f"{grid.source}: left out {titles}, as facts about features.")
     if len(facts) == len(columns):
         raise InputError(
             f"{grid.source} has features in rows, but no column for a sample. Files that hold one "
@@ -94,7 +98,7 @@ def widened(key: Column, others: list[Column], values: list[int], notes: list[st
             f"{start}. It needs one value for each pair and no further columns: leave them out "
             "with --drop, or pivot it to a row for each sample."
         )
-    cells["value"] = feature_matrix(grid, np.array(values), key.options, notes)[:, 0]
+    cells["value"] = feature_matrix(grid, np.array(values))[:, 0]
     grids = []
     for name, own in cells[cells["row"] != ""].groupby("view", sort=False):
         (rows, ids), (columns, header) = own["row"].factorize(), own["column"].factorize()

@@ -53,6 +53,7 @@ HEADER = [
     Rule(True, lambda t: t.is_spectrum(), _NUMBERS),
     Rule(True, lambda t: t.counts_up() and t.whole_share_below() < 0.5, _NUMBERS),
     Rule(False, lambda t: len(t.head) < 3 or not t.is_numbering),
+    Rule(ASK, lambda t: like_samples(t.ids) == -STRONG and t.corner.islower(), _ROW_OR_HEADER),
     Rule(ASK, lambda t: t.counts_up(from_over=100), _ROW_OR_HEADER),
     Rule(ASK, lambda t: len(t.body) >= 10 and t.whole_share_below() < 0.05, _ROW_OR_HEADER),
     Rule(False, _always),
@@ -72,6 +73,7 @@ DECIMAL = [
     Rule(".", lambda m: m.thousands[","] >= 5 and m.separator != ";", _THOUSANDS),
     Rule(",", lambda m: m.thousands["."] >= 5 and m.separator == ";", _THOUSANDS),
     Rule(ASK, lambda m: m.thousands.total() >= (1 if m.separator == ";" else 5), _WHICH_MARK),
+    Rule(ASK, lambda m: m.separator == ";" and m.either["."], _WHICH_MARK),
     Rule(".", lambda m: m.either["."] > m.either[","]),
     Rule(",", lambda m: m.separator == ";"),
     Rule(ASK, lambda m: m.either[","], _WHICH_MARK),
@@ -95,7 +97,8 @@ _WHOLE_NUMBERS = (
     "took the first column, of distinct whole numbers, as a feature. If it holds ids, say so "
     "with --id-column first."
 )
-_PEDIGREE = ("FID", "PAT", "MAT", "SEX", "PHENOTYPE")  # as PLINK writes it
+# What PLINK and mothur write beside the ids, by a name that their header begins with.
+_BOOKKEEPING = {"IID": ("FID", "PAT", "MAT", "SEX", "PHENOTYPE"), "numOtus": ("label", "numOtus")}
 _BY_OPTION = [
     Rule(CATEGORIES, lambda c: c.name in c.options.categories),
     Rule(CATEGORIES, lambda c: c.name in c.options.known_categories),
@@ -120,7 +123,11 @@ COLUMN = [
     # What the name says.
     Rule(IDS, lambda c: c.is_doubtful and like_samples(c.table.header) > 0),
     Rule(ASK, lambda c: c.is_doubtful, _IDS_OR_FEATURE),
-    Rule(OUT, lambda c: c.name in _PEDIGREE and c.table.header[1:2] == ["IID"], _NO_FEATURE),
+    Rule(
+        OUT,
+        lambda c: any(c.name in _BOOKKEEPING.get(n, ()) for n in c.table.header[:3]),
+        _NO_FEATURE,
+    ),
     *_BY_NAME,
     Rule(OUT, lambda c: c.is_text and c.means(names.REMARK) and c.rank > 0, _NO_FEATURE),
     Rule(IDS, lambda c: c.means(names.ID) and not c.has_fractions),
@@ -137,7 +144,7 @@ COLUMN = [
     # What is left is a feature, unless it is a leading column of numbers with no usual name.
     Rule(FEATURE, lambda c: not c.may_be_ids),
     Rule(IDS, lambda c: c.means(names.TIME) and c.rises),
-    Rule(IDS, lambda c: not c.has_fractions and any(c.cells_are(r"0\d+$"))),
+    Rule(IDS, lambda c: c.is_padded),
     Rule(FEATURE, lambda c: not c.is_numbering),
     Rule(ASK, lambda c: c.means(names.RANK) and c.fills_range, _IDS_OR_FEATURE),
     Rule(IDS, lambda c: c.name in c.shared_as or None in c.shared_as),
@@ -175,6 +182,7 @@ ASIDE = [
     Rule(OUT, lambda a: a.means(f"{names.FEATURE_ID}|{names.GENOMIC}")),
     Rule(OUT, lambda a: a.means(names.FEATURE_FACT) and not a.is_usual),
     Rule(OUT, lambda a: a.is_odd and (a.is_known is False or a.means(names.SUMMARY))),
+    Rule(OUT, lambda a: a.is_odd and a.is_beyond_fact),
     Rule(ASK, lambda a: a.is_odd, _SAMPLE_OR_FACT),
     Rule(SAMPLE, _always),
 ]
@@ -206,9 +214,10 @@ def like_samples(ids: Any) -> int:
 
 
 def lean(axes: Axes) -> int:
-    """How strongly a matrix's own names put its samples in columns."""
+    """How strongly a matrix's own names put its samples in columns. Its values can only ask."""
     signs = sum(rule.verdict for rule in SIGNS if rule.holds(axes))
-    return like_samples(axes.columns) - like_samples(axes.rows) + signs
+    by_names = like_samples(axes.columns) - like_samples(axes.rows) + signs
+    return by_names or ASK_AT * (axes.has_level_rows and axes.columns is not None)
 
 
 def _ends(ids: Any) -> list[str]:

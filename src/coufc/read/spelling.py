@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -22,6 +23,8 @@ _FILE = re.compile(
     r"(.*[/\\])?(.+?)([._]?Aligned.*|[._]sorted|[._]dedup)?\.(bam|sam|cram|cel|raw|mzml)(\.gz)?",
     re.I,
 )
+_MONTH = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+_RETYPED = re.compile(rf"\d+-({_MONTH})(-\d+)?|({_MONTH})-\d+|\d[.,]\d+E\+\d+")
 _SPELL_ALIKE = (
     "Spell its id the same way in every file, or give two samples ids that differ in more than "
     "case, punctuation and leading zeros"
@@ -29,6 +32,8 @@ _SPELL_ALIKE = (
 
 
 def _plain(name: str) -> str:
+    with suppress(UnicodeError):  # UTF-8 that a spreadsheet took for Windows-1252
+        name = name.encode("cp1252").decode()
     name = re.sub("[\u200b-\u200f\u2060\ufeff\xad]", "", unicodedata.normalize("NFKC", name))
     name = re.sub("[\u2010-\u2015\u2212]", "-", " ".join(name.split()))
     return re.sub(r"^(\d+)\.0$", r"\1", name)
@@ -81,7 +86,7 @@ def respell(
         return ids, notes
     length = min([_SAMPLE, *(len(name) for name in mine + theirs if _TCGA.fullmatch(name))])
     ways: dict[str, Callable[[str], str]] = {
-        "spaces or invisible marks": _plain,
+        "spaces, invisible marks or encoding": _plain,
         "the length or punctuation of TCGA barcodes": partial(_barcode, length=length),
         "a file's folder and ending": _without_file,
         "what R's make.names changes": _made_by_r,
@@ -109,6 +114,12 @@ def respell(
         )
         own = [pairs.get(name, name) for name in own]
         mine, theirs = _apart(own, known)
+    retyped = [next(filter(_RETYPED.fullmatch, side), "") for side in (mine, theirs)]
+    if mine and theirs and any(retyped) and not all(retyped):
+        raise InputError(
+            f"Of {source} and {others}, one has the id '{max(retyped)}', which a spreadsheet may "
+            f"have made a date or a number, and so one sample could become two. {_SPELL_ALIKE}."
+        )
     return np.array(own), notes
 
 

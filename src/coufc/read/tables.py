@@ -8,7 +8,7 @@ from coufc.core.dataset import Array
 from coufc.core.errors import InputError
 from coufc.read import names, reshape, rules
 from coufc.read.cells import as_classes, as_names
-from coufc.read.evidence import Axes, Column, Table
+from coufc.read.evidence import Axes, Column, Table, has_level_rows
 from coufc.read.orient import find_turned
 from coufc.read.parts import Contents, Grid, Labels, Options, Part, listing
 from coufc.read.rules import CATEGORIES, FEATURE, IDS, LABELS, Role
@@ -101,14 +101,14 @@ class Judged:
         below = (
             self.grid.beside_header[0] if self.grid.beside_header else self.grid.written.get(0, [])
         )
-        return Axes(
-            self.source, self.ids, self.features, True, corner, titles, "".join(below[:1]), known
-        )
+        top, levels = "".join(below[:1]), has_level_rows(self.grid.numbers, self.columns)
+        return Axes(self.source, self.ids, self.features, True, corner, titles, top, known, levels)
 
     def widened(self) -> list["Judged"]:
         """A long table, with a row for each value, becomes a wide one for each view."""
-        key = self.key
-        others = [c for c in self.having(IDS, FEATURE) if c.is_text and c is not key]
+        texts = [c for c in self.having(IDS, FEATURE) if c.is_text]
+        key = texts[0] if texts and self.key and self.key.is_row_index else self.key
+        others = [c for c in texts if c is not key]
         if not key or not others or key.n_distinct > key.n / 2:
             return [self]
         values = [at for at in self.columns.tolist() if not self.grid.is_text(at)]
@@ -158,7 +158,7 @@ class Judged:
         part = Part(self.name, source, None, ids, self.features, grid.is_turned, grid=grid)
         if any(column.is_text for column in self.having(FEATURE)):
             part.refuse_duplicates()  # the likelier cause of the text
-        part.matrix = feature_matrix(grid, self.columns, self.options, notes)
+        part.matrix = feature_matrix(grid, self.columns)
         if categories:
             reshape.add_categories(part, categories, notes)
         return [part]
