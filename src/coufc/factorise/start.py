@@ -12,10 +12,11 @@ from coufc.graph.components import centred
 
 _POWER_ITERATIONS = 10
 _SPARE_DIRECTIONS = 8
+_LLOYD_STEPS = 10
 _NOISE = 0.05  # a multiplicative step cannot move a zero
 # The graph term grows with the square of V's scale, and the data term does not depend on it.
 # At this share of a row's length, the default alpha mends the clusters without dissolving them.
-_SCALE = 0.08
+_SCALE = 0.05
 
 
 def kmeans_factors(data: Dataset, noise: Factors, seed: int) -> Factors:
@@ -23,10 +24,8 @@ def kmeans_factors(data: Dataset, noise: Factors, seed: int) -> Factors:
 
     ``noise`` holds random factors on (0, 1] of the shapes wanted.
     """
-    n, k = noise.shared.shape
-    labels = kmeans(_principal_scores(data, k, np.random.default_rng(seed)), k, seed)
-    members = np.zeros_like(noise.shared)
-    members[np.arange(n), labels] = 1
+    k = noise.shared.shape[1]
+    members = _kmeans_of_views(data, k, seed)
     scale = _SCALE * np.sqrt(np.mean([row_squares(view).mean() for view in data.views])) or 1
     start = Factors(scale * (members + _NOISE / k * noise.shared), [], [], [])
     for v, (view, present) in enumerate(zip(data.views, data.present, strict=True)):
@@ -38,24 +37,35 @@ def kmeans_factors(data: Dataset, noise: Factors, seed: int) -> Factors:
     return start
 
 
-def _principal_scores(data: Dataset, rank: int, rng: np.random.Generator) -> Array:
-    """The leading components of the views side by side. A view that a sample lacks is average.
+def _kmeans_of_views(data: Dataset, k: int, seed: int) -> Array:
+    """The indicator of clusters of the views side by side. A view that a sample lacks is average.
 
-    Each view is divided by its usual singular value. At equal total variance, the noise of a
-    narrow view would drown the signal of a wide one.
+    They are found in the leading components, where K-means is seldom trapped, and then refined
+    on all columns. Each view is divided by its usual singular value: at equal total variance,
+    the noise of a narrow view would drown the signal of a wide one.
     """
-    shape = data.n_samples, rank + _SPARE_DIRECTIONS
-    image: Any = rng.standard_normal(shape, data.views[0].dtype)
-    views = list(zip(data.views, data.present, strict=True))
+    real, views = data.views[0].dtype, list(zip(data.views, data.present, strict=True))
+    rng = np.random.default_rng(seed)
+    image = rng.standard_normal((data.n_samples, k + _SPARE_DIRECTIONS)).astype(real)
     units = [_usual_singular_value(view, present, image) for view, present in views]
-    for _ in range(_POWER_ITERATIONS):
-        basis = np.linalg.qr(image)[0]
-        image = sum(
-            centred(view @ (view.T @ centred(basis / unit, present) / unit), present)
+
+    def gram_times(columns: Array) -> Any:
+        return sum(
+            centred(view @ (view.T @ centred(columns / unit, present) / unit), present)
             for (view, present), unit in zip(views, units, strict=True)
         )
+
+    for _ in range(_POWER_ITERATIONS):
+        basis = np.linalg.qr(image)[0]
+        image = gram_times(basis)
     squares, rotation = np.linalg.eigh(basis.T @ image)
-    return basis @ rotation[:, -rank:] * np.sqrt(np.abs(squares[-rank:]))
+    labels = kmeans(basis @ rotation[:, -k:] * np.sqrt(np.abs(squares[-k:])), k, seed)
+    for _ in range(_LLOYD_STEPS):
+        members = np.eye(k, dtype=real)[labels]
+        averaging = members / np.maximum(members.sum(axis=0), 1)
+        products = gram_times(averaging)  # of each sample with each centre
+        labels = np.argmax(2 * products - np.einsum("ic,ic->c", averaging, products), axis=1)
+    return np.eye(k, dtype=real)[labels]
 
 
 def _usual_singular_value(view: Matrix, present: Array, probes: Array) -> float:
