@@ -63,7 +63,7 @@ rule graph:
         "logs/{dataset}/graph/{scheme}.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size(5)
+    threads: threads_by_size(15)
     resources:
         mem_mb=memory(3),
         runtime=minutes(0.004),
@@ -83,7 +83,7 @@ rule count:
         "logs/{dataset}/count.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size(5)
+    threads: threads_by_size(15)
     resources:
         mem_mb=memory(3),
         runtime=minutes(0.0005),

@@ -54,7 +54,7 @@ rule trace:
         "logs/{dataset}/trace.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size(5)
+    threads: threads_by_size(15)
     resources:
         mem_mb=memory(3),
         runtime=minutes(1.5e-5, job_for(paths.TRACES)),
@@ -74,7 +74,7 @@ rule model:
         "logs/{dataset}/model.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size(5)
+    threads: threads_by_size(15)
     resources:
         mem_mb=memory(3),
         runtime=minutes(0.0005),

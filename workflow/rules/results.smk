@@ -21,7 +21,7 @@ rule draw_report:
         "logs/{dataset}/draw_report.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size(5)
+    threads: threads_by_size(15)
     resources:
         mem_mb=memory(2),
         runtime=minutes(0.0005),

@@ -9,7 +9,7 @@ rule select:
         "logs/{dataset}/select/{selector}.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size(5)
+    threads: threads_by_size(15)
     resources:
         mem_mb=memory(8),
         runtime=minutes(0.05),
