@@ -28,7 +28,6 @@ def test_scores_are_the_estimators_and_a_bare_copy_follows_its_config(study, tmp
     assert "results/toy/figures/convergence.png" in printed
     files = {name: study / file for name, file in study.toy["views"].items()}
     dataset = read_dataset(files, labels=study / "entrée/y.csv")
-    dataset = dataset.take(dataset.id_order())
     paper = {"start": "random", "normalise": "rows", "max_iter": 30, "n_specific": 1}
     for run in study.table("toy/scores.tsv").itertuples():
         settings = paper | {"alpha": run.alpha, "beta": run.beta} if run.method == "coufc" else {}

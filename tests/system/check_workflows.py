@@ -43,6 +43,17 @@ def test_without_labels_the_methods_are_compared_at_the_number_that_is_found(stu
     assert set(study.table("toy/scores.tsv")["n_clusters"]) == {expected.n_clusters_}
 
 
+@pytest.mark.parametrize("apart", [0, 3])
+def test_the_recommended_method_runs_alone_on_more_samples_than_its_landmarks(study, apart):
+    write_toy_data(study / "entrée", apart=apart)
+    study.toy["n_clusters"] = "auto"
+    study.config |= {"methods": ["stable"], "parameters": {"stable": {"n_landmarks": 60}}}
+
+    assert "not up to date" not in study.run()
+
+    assert len(study.table("toy/clusters.csv")) == 90
+
+
 def test_snakemakes_own_report_has_the_captioned_results(study):
     study.run()
 

@@ -1,11 +1,12 @@
 rule factorise:
-    """Fit and cluster all the betas of an alpha, for a block of seeds. Fits that are current are kept."""
+    """Fit and cluster all the betas of an alpha for a block of seeds, keeping current fits."""
     input:
         inputs_for(paths.LABELS),
     output:
         paths.LABELS,
     log:
         "logs/{dataset}/factorise/{method}/{point}/seeds-{seeds}.log",
+    priority: 1  # the report then fills the cores that the last fits leave idle
     conda:
         ENVIRONMENT
     threads: threads_by_size(50)
@@ -54,7 +55,7 @@ rule trace:
         "logs/{dataset}/trace.log",
     conda:
         ENVIRONMENT
-    threads: threads_by_size(15)
+    threads: threads_by_size(5)
     resources:
         mem_mb=memory(3),
         runtime=minutes(1.5e-5, job_for(paths.TRACES)),

@@ -22,10 +22,12 @@ def trace_fits(job):
     point = chosen_point(job.inputs["summary"], recipe.name)
     graphs = read_graphs(job.inputs["measure_graphs"]) or []
     n_clusters, known = int(recipe.count(dataset, job.inputs)), dataset.labels
-    usual = recipe.build(n_clusters, 0).get_params().get("max_iter")
+    model = recipe.build(n_clusters, 0)
+    usual = model.get_params().get("max_iter")
     sweeps = max(job.settings["sweeps"], usual or 0)
     spaced = np.geomspace(1, sweeps, SCORED_SWEEPS).round().astype(int)
-    scored = sorted({usual, *spaced}) if usual else []
+    # A method that labels itself does not cluster the rows that its sweeps work on.
+    scored = sorted({usual, *spaced}) if usual and not model.labels_itself else []
 
     def follow(seed):
         values = []

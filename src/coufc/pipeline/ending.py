@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from coufc.core.errors import InputError
 from coufc.pipeline import paths
 from coufc.pipeline.job import STOPPED
 from coufc.pipeline.plan import Plan
@@ -32,8 +33,11 @@ def closing_text(plan: Plan, started: float) -> str:
             parts.append(f"{what} in {folder} are not up to date. Run again to finish them.")
         finished += [name] if plan.path(paths.FIGURE, dataset=name) in current else []
     if plan.has_paper and 0 < len(finished) < len(plan.studies):
-        _make_paper_outputs(plan, finished)
-        parts.append(f"Beside the paper's, for {', '.join(finished)} only: results/paper/")
+        try:
+            _make_paper_outputs(plan, finished)
+            parts.append(f"Beside the paper's, for {', '.join(finished)} only: results/paper/")
+        except InputError as error:
+            parts.append(f"paper: {error}")
     elif current >= {plan.path(paths.PAPER_TABLE), plan.path(paths.PAPER_FIGURE)}:
         parts.append("Our figures beside the paper's: results/paper/")
     for name in (*plan.studies, "paper"):
