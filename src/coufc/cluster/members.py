@@ -26,3 +26,14 @@ def soft_members(log_odds: Array) -> Array:
 def by_size(labels: Array) -> Array:
     """Number the clusters from the largest down."""
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+
+
+def indicator(labels: Array, n_clusters: int | None = None) -> Array:
+    """``membership`` as a dense matrix, which is quicker to multiply by."""
+    return np.eye(n_clusters or labels.max() + 1, dtype=np.float32)[labels]
+
+
+def overlaps(first: Array, second: Array) -> Array:
+    """How many samples each cluster of one labelling shares with each of another."""
+    shape = first.max() + 1, second.max() + 1
+    return np.bincount(first * shape[1] + second, minlength=shape[0] * shape[1]).reshape(shape)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from coufc.core.dataset import Array
+from coufc.core.dataset import Array, Matrix
 from coufc.core.errors import InputError
-from coufc.core.matrices import narrow_indices
+from coufc.core.matrices import narrow_indices, stored_values
 
 
 def nmi(truth: Any, predicted: Any) -> float:
@@ -28,9 +28,13 @@ def accuracy(truth: Any, predicted: Any) -> float:
 
 def ari(truth: Any, predicted: Any) -> float:
     """The adjusted Rand index: agreement on pairs of samples, 0 by chance and 1 if complete."""
-    table = _contingency(truth, predicted)
-    counts = table.data, table.sum(axis=0), table.sum(axis=1), table.sum()
-    both, clusters, classes, pairs = (np.sum(count * (count - 1)) for count in counts)
+    return adjusted_rand(_contingency(truth, predicted))
+
+
+def adjusted_rand(table: Matrix) -> float:
+    """``ari`` from the table of overlaps."""
+    counts = stored_values(table), table.sum(axis=0), table.sum(axis=1), table.sum()
+    both, clusters, classes, pairs = (np.sum(count * (count - 1.0)) for count in counts)
     chance, most = clusters * classes / (pairs or 1), (clusters + classes) / 2
     return float((both - chance) / (most - chance)) if most > chance else 1.0
 

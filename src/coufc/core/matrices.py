@@ -33,7 +33,7 @@ def row_squares(matrix: Matrix, dtype: type = np.float64) -> Array:
 def column_sums(matrix: Matrix) -> Array:
     """Each column's sum, in float64."""
     if issparse(matrix):
-        return np.bincount(matrix.indices, matrix.data, matrix.shape[1])
+        return np.ones(matrix.shape[0]) @ matrix
     return matrix.sum(axis=0, dtype=np.float64)
 
 

@@ -13,16 +13,18 @@ _BLOCK_ROWS = 4096
 _MOST_ROUNDS = 20
 _MOST_DEGREE = 48
 _MOST_GAIN = 2000.0  # of one filter; more would drown the weaker vectors in float32
-_RESIDUAL_BELOW = 2e-3
+_RESIDUAL_BELOW = 4e-3
+_ROUGH = 4
 
 
 def leading_eigenvectors(
-    graph: csr_array, count: int, seed: int = 0, start: Array | None = None
+    graph: csr_array, count: int, seed: int = 0, exact: int | None = None
 ) -> tuple[Array, Array]:
     """The ``count`` largest eigenvalues of ``D^-1/2 W D^-1/2``, descending, and their vectors.
 
     Uses Chebyshev-filtered subspace iteration. Unlike Lanczos, it finds every copy of the
-    repeated eigenvalue that well-separated clusters give. ``start`` holds guesses in columns.
+    repeated eigenvalue that well-separated clusters give.
+    Those after the first ``exact`` are only rough.
     """
     n = graph.shape[0]
     scale = reciprocal(np.sqrt(graph.sum(axis=1))).astype(np.float32)
@@ -31,8 +33,7 @@ def leading_eigenvectors(
     matrix.data *= scale[matrix.indices]
     width = min(n, 8 * -(-(count + 4 + count // 8) // 8))
     basis = np.random.default_rng(seed).standard_normal((n, width), dtype=np.float32)
-    if start is not None:
-        basis[:, : start.shape[1]] = start
+    allowed = np.where(np.arange(count) < (exact or count), 1, _ROUGH)
     cut = 0.3
     with own_threads():
         for _ in range(_MOST_ROUNDS):
@@ -42,8 +43,8 @@ def leading_eigenvectors(
             values, rotation = values[::-1], np.ascontiguousarray(rotation[:, ::-1])
             basis = basis @ rotation
             residual = image @ rotation[:, :count] - basis[:, :count] * values[:count]
-            tight = max((1 - values[count - 1]) / 100, 1e-5)  # long, thin shapes leak little
-            if np.linalg.norm(residual, axis=0).max() < min(_RESIDUAL_BELOW, tight):
+            tight = max((1 - values[count - 1]) / 50, 1e-5)  # long, thin shapes leak little
+            if (np.linalg.norm(residual, axis=0) < allowed * min(_RESIDUAL_BELOW, tight)).all():
                 break
             cut = float(np.clip(values[-1], -0.5, 0.999))
     return values[:count], np.ascontiguousarray(basis[:, :count])

@@ -155,7 +155,7 @@ class StableCoUFC(Estimator):
             "coordinates": placed.coordinates,
             "graph": all_links(fit, placed),
             "levels": all_levels(fit, placed),
-            "stability": evidence.stability,
+            "stability": fit.stability,
             "variance": evidence.variance,
             "view_support": evidence.support,
             "view_influence": evidence.influence,

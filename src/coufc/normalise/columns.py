@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
 
 from coufc.core.dataset import Array, Matrix
 from coufc.core.matrices import column_sums, reciprocal, spaced_rows, stored_values, to_dense
@@ -43,16 +43,17 @@ def summarise(view: Matrix) -> Columns:
     filled = np.where(gaps, 0, values) if gaps.any() else values
     if issparse(view):
         known = n - np.bincount(view.indices[gaps], minlength=width)
-        nonzero = np.bincount(view.indices, filled != 0, width)
-        start = np.where(nonzero < known, 0, np.nan).astype(np.result_type(values, np.float32))
-        low, high = start, start.copy()
-        np.fmin.at(low, view.indices, values.astype(low.dtype, copy=False))
-        np.fmax.at(high, view.indices, values.astype(low.dtype, copy=False))
-        sums = np.bincount(view.indices, filled, width)
+        nonzero = column_sums(csr_array((filled != 0, view.indices, view.indptr), view.shape))
+        real = np.result_type(values, np.float32)
+        low = np.where(nonzero < known, 0, np.inf).astype(real)
+        high, sure = -low, ~gaps if gaps.any() else slice(None)
+        np.minimum.at(low, view.indices[sure], values[sure].astype(real, copy=False))
+        np.maximum.at(high, view.indices[sure], values[sure].astype(real, copy=False))
+        sums = column_sums(csr_array((filled, view.indices, view.indptr), view.shape))
     else:
         known, nonzero = n - np.count_nonzero(gaps, axis=0), np.count_nonzero(filled, axis=0)
         low, high, sums = np.fmin.reduce(view), np.fmax.reduce(view), column_sums(filled)
-    low, high = (np.nan_to_num(bound.astype(np.float64)) for bound in (low, high))
+    low, high = (np.where(known > 0, bound, 0).astype(np.float64) for bound in (low, high))
     return Columns(low, high, sums * reciprocal(known), nonzero, known)
 
 

@@ -9,7 +9,6 @@ from coufc.cluster.kmeans import kmeans
 from coufc.cluster.members import cluster_means
 from coufc.core.dataset import Array
 from coufc.core.matrices import row_squares, unit_rows
-from coufc.core.parallel import map_pieces
 from coufc.graph.exact import smallest
 from coufc.graph.knn import listed_graph
 from coufc.stable.reduce import Reduced
@@ -17,7 +16,8 @@ from coufc.stable.reduce import Reduced
 NEIGHBOURS = 8
 OUTLYING = 6.0  # strangeness, in robust standard deviations
 _CELL_ROWS = 100
-_CANDIDATES = 384
+_CELL_DIMENSIONS = 24
+_CANDIDATES = 256
 _LEAST_SPREAD = 0.08  # of log squared distances
 _LEAST_NOVEL = 3.0
 _FLOOR = 0.02  # of the usual squared distance between samples: what is closer is not strange
@@ -40,14 +40,12 @@ class Atlas:
         distances = np.empty(nearest.shape, np.float32)
         homes = np.argmax(coordinates @ self.cells.T, axis=1)
 
-        def search_cell(cell: int) -> None:
+        for cell in np.unique(homes):
             rows, candidates = np.flatnonzero(homes == cell), self.candidates[cell]
             gaps = coordinates[rows] @ (-2 * self.coordinates[candidates].T)
             gaps += 2
             places, distances[rows] = smallest(gaps, count, -1)
             nearest[rows] = candidates[places]
-
-        map_pieces(search_cell, np.unique(homes).tolist())
         return nearest[:, skip:], distances[:, skip:]
 
     def links(self, nearest: Array) -> csr_array:
@@ -89,7 +87,9 @@ class Norms:
 def make_atlas(coordinates: Array, views: list[Reduced], seed: int) -> Atlas:
     n = len(coordinates)
     count = n // _CELL_ROWS if n > 2 * _CANDIDATES else 1
-    cells = unit_rows(cluster_means(coordinates, kmeans(coordinates, count, seed, n_init=1)))
+    cells = unit_rows(
+        cluster_means(coordinates, kmeans(coordinates[:, :_CELL_DIMENSIONS], count, seed, n_init=1))
+    )
     closeness = (cells @ coordinates.T).astype(np.float32)
     closeness[closeness.argmax(axis=0), np.arange(n)] = 2  # a cell offers all of its own
     sizes = np.maximum((closeness == 2).sum(axis=1), _CANDIDATES)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.cluster.members import by_size, cluster_means, membership, soft_members
+from coufc.cluster.members import by_size, cluster_means, indicator, soft_members
 from coufc.core.dataset import Array
-from coufc.core.matrices import reciprocal, row_squares
+from coufc.core.matrices import row_squares
 
 _RIDGE = 0.1
 _VOTE = 6.0  # the log odds that a unanimous vote adds
@@ -59,8 +59,8 @@ def refine(coordinates: Array, graph: csr_array, labels: Array) -> tuple[Centres
 
 def neighbours_votes(links: csr_array, labels: Array) -> Array:
     """For each row, the share of its weight that goes to each cluster."""
-    votes = (links @ membership(labels)).toarray()
-    return votes * reciprocal(votes.sum(axis=1, keepdims=True))
+    votes = links @ indicator(labels)
+    return votes / (votes.sum(axis=1, keepdims=True) + np.float32(1e-20))
 
 
 def fit_centres(coordinates: Array, labels: Array, votes: Array) -> Centres:

@@ -1,52 +1,100 @@
-"""Choose the numbers of clusters at which a graph is best cut."""
+"""Choose the numbers of clusters at which the landmarks are best cut."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
+from coufc.cluster.members import cluster_means
 from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces
-from coufc.stable.cut import Spectrum, find_spectrum, quick_cut
+from coufc.stable.cut import find_spectrum, links_between, quick_cut
+from coufc.stable.relate import Relations
 
 MOST_CLUSTERS = 150
-_USUAL_MOST = 32
+_USUAL_MOST = 32  # more are tried only if this many still leak little
+_LITTLE_LEAK = 0.35
 _LEAST_CLUSTER_SIZE = 6
 _MOST_LEVELS = 5
 _LEVEL_RATIO = 1.3
-_TIGHT = 0.05
-_STILL_TIGHT = 0.35
-_MODULARITY_POWER = 2
-_SIZE_POWER = 0.0
+_TIGHT = 0.1  # below this leak, one cut is as good as another, however their ratio looks
+_NO_GAP = 0.15  # the merit of a number of clusters with no eigengap behind it
+_MODULARITY_POWER = 4
+_WIDE_GAP = 0.3
+_TOUCHING = 0.2  # of the usual weight between a slice and its closest other
+_FAMILY_LEAP = 1.5
 
 
 @dataclass(eq=False)
 class Survey:
     best: int
     evidence: dict[int, float]
-    levels: dict[int, Array]  # the landmarks' labels at the other numbers worth offering
+    levels: list[Array]  # the landmarks' labels at the other numbers worth offering
 
 
-def survey(graph: csr_array, seed: int) -> Survey:
-    n = graph.shape[0]
+def survey(relations: Relations, seed: int) -> Survey:
+    """Score each number by the eigengap behind it, and by the modularity that it reaches."""
+    graph, n = relations.graph, relations.graph.shape[0]
     most = min(max(n // _LEAST_CLUSTER_SIZE, min(n // 2, 8), 2), MOST_CLUSTERS, n - 1)
-    spectrum = find_spectrum(graph, min(most, _USUAL_MOST) + 1, seed)
-    if most > _USUAL_MOST and spectrum.leaks[-1] < _STILL_TIGHT:
-        spectrum = find_spectrum(graph, most + 1, seed)
-    scores = _scores(spectrum)
-    evidence = {k: float(score) for k, score in enumerate(scores, 2)}
-    chosen: list[int] = []
-    for k in sorted(evidence, key=evidence.__getitem__, reverse=True):
+    spectrum = find_spectrum(graph, min(most, _USUAL_MOST), seed)
+    if most > _USUAL_MOST and spectrum.leaks[_USUAL_MOST] < _LITTLE_LEAK:
+        spectrum = find_spectrum(graph, most, seed)
+    leaks = spectrum.leaks[: most + 1].astype(np.float64)
+    counts = np.arange(2, len(leaks))
+
+    def modularity(k: int) -> float:
+        table = links_between(graph, quick_cut(graph, spectrum, k, seed, starts=1))
+        return max(np.trace(table) - np.square(table.sum(axis=1)).sum(), 0.01)
+
+    tried = np.unique(np.geomspace(2, counts[-1], 12).round().astype(int))
+    reached = np.interp(counts, tried, map_pieces(modularity, tried.tolist()))
+    gaps = np.diff(leaks)[1:] / (leaks[2:] + _TIGHT)
+    # Modularity overlooks rare groups. Behind a wide gap, clusters count as if of one size.
+    if_even = 1 - (1 + np.cumsum(leaks)[1:-1]) / counts
+    reached = np.where(gaps > _WIDE_GAP, np.maximum(reached, if_even), reached)
+    scores = (gaps + _NO_GAP) * (reached / reached.max()) ** _MODULARITY_POWER
+
+    best = int(counts[scores.argmax()])
+    fine = quick_cut(graph, spectrum, best, seed)
+    if relations.flat and 1 < (clouds := _count_clouds(graph, fine)) < best:
+        best, scores[clouds - 2] = clouds, scores.max() + _NO_GAP
+        fine = quick_cut(graph, spectrum, best, seed)
+
+    families = _families(relations, fine)
+    chosen = [best, *(int(labels.max()) + 1 for labels in families)]
+    for k in counts[np.argsort(-scores, kind="stable")].tolist():
         if all(max(k / other, other / k) >= _LEVEL_RATIO for other in chosen):
             chosen.append(k)
-    best, *others = chosen[:_MOST_LEVELS]
-    cuts = map_pieces(lambda k: quick_cut(graph, spectrum, k, seed), others)
-    return Survey(best, evidence, dict(zip(others, cuts, strict=True)))
+    others = chosen[1 + len(families) : _MOST_LEVELS]
+    levels = families + map_pieces(lambda k: quick_cut(graph, spectrum, k, seed), others)
+    return Survey(best, dict(zip(counts.tolist(), scores.tolist(), strict=True)), levels)
 
 
-def _scores(spectrum: Spectrum) -> Array:
-    leaks = spectrum.leaks.astype(np.float64)
-    counts = np.arange(2, len(leaks))
-    gaps = np.diff(leaks)[1:] / (leaks[2:] + _TIGHT)
-    reach = np.maximum.accumulate((np.cumsum(1 - leaks)[1:-1] - 1) / counts).clip(1e-6)
-    return gaps * (reach / reach[-1]) ** _MODULARITY_POWER * counts**_SIZE_POWER
+def _count_clouds(graph: csr_array, slices: Array) -> int:
+    """A cloud of few dimensions is cheap to slice, so modularity asks for slices. Rejoin them."""
+    table = links_between(graph, slices)
+    volumes = table.sum(axis=1)
+    shares = (table - np.diag(table.diagonal())) / (np.minimum.outer(volumes, volumes) + 1e-12)
+    usual = np.quantile(shares.max(axis=1), 0.75)
+    return int(connected_components(shares > _TOUCHING * usual)[0])
+
+
+def _families(relations: Relations, labels: Array) -> list[Array]:
+    """The clusters' grouping by their centres, if they fall into clear families.
+
+    The graph cannot tell: clusters that are apart look alike in it, however far apart they are.
+    """
+    if labels.max() < 3:
+        return []
+    views = zip(relations.views, relations.weights, strict=True)
+    centres = np.hstack(
+        [cluster_means(view.scores, labels) * weight**0.5 for view, weight in views]
+    )
+    tree = linkage(centres, "average")
+    leaps = tree[1:, 2] / (tree[:-1, 2] + 1e-9)
+    leaps[: len(leaps) + 2 - int(len(centres) / _LEVEL_RATIO) - 1] = 0
+    if leaps.max() < _FAMILY_LEAP:
+        return []
+    return [cut_tree(tree, len(centres) - 1 - leaps.argmax())[labels, 0]]

@@ -6,6 +6,7 @@ or batches, and at a cost that does not grow with samples times features.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from scipy.sparse import csr_array
 from coufc.cluster.kmeans import kmeans
 from coufc.cluster.members import cluster_means
 from coufc.core.dataset import Array
-from coufc.core.matrices import column_squares, row_squares
+from coufc.core.matrices import row_squares
 from coufc.core.parallel import map_pieces
 from coufc.factorise.coordinates import descend_columns
 from coufc.factorise.solution import Factors, OnSweep, Solution, descend
@@ -44,35 +45,50 @@ class Objective:
 
 
 @dataclass(eq=False)
+class Stacked:
+    """The views side by side, each as a column of ones and its scores; zero where not usable."""
+
+    values: Array
+    lacking: list[Array]  # for each view, the rows that lack it
+
+
+def stack(views: list[Reduced]) -> Stacked:
+    parts = [part for view in views for part in (view.usable[:, np.newaxis], view.scores)]
+    return Stacked(np.hstack(parts), [np.flatnonzero(~view.usable) for view in views])
+
+
+@dataclass(eq=False)
 class Factorisation:
     """The bases, and what is needed to find a sample's codes ``[V S_1 S_2 ...]`` for them."""
 
     n_shared: int
     bases: list[Array]  # [U_v B_v]
     columns: list[Array]  # where [V S_v] lies in the codes
-    projections: list[Array]  # from [1, scores] to X_v [U_v B_v]
     couplings: list[Array]  # [U_v B_v]' [U_v B_v]
-    penalty: Array  # the quadratic form of the specific cost and the row sparsity
+    projection: Array  # from the stacked views to the sum of all X_v [U_v B_v]
+    gram: Array  # the objective's quadratic form in a row of codes, but for the graph term
     tension: Array  # the graph term's weight on each code
 
-    def improve(self, codes: Array, views: list[Reduced], pull: Array, degrees: Array) -> None:
+    def improve(
+        self, codes: Array, views: Stacked, pull: Array, degrees: Array, passes: int
+    ) -> None:
         """Lower the objective over the rows of ``codes``, whose neighbours add up to ``pull``.
 
         All rows move at once, and a view that a sample lacks is filled with its fit. Both
         overstate the objective only away from the present codes, so it still falls.
         """
-        gram, target = self.penalty.copy(), pull * self.tension
-        shared = self.n_shared
-        for v, (view, columns) in enumerate(zip(views, self.columns, strict=True)):
-            gram[np.ix_(columns, columns)] += self.couplings[v]
-            part = view.scores @ self.projections[v][1:] + self.projections[v][0]
-            if len(lacking := np.flatnonzero(~view.usable)):
-                part[lacking] = codes[np.ix_(lacking, columns)] @ self.couplings[v]
-            target[:, :shared] += part[:, :shared]
-            target[:, columns[shared:]] = part[:, shared:]
-        descend_columns(codes, target, gram, (degrees, self.tension), _PASSES)
-        for view, columns in zip(views, self.columns, strict=True):
-            codes[np.ix_(~view.usable, columns[shared:])] = 0
+        target = views.values @ self.projection
+        target[:, : self.n_shared] += pull[:, : self.n_shared] * self.tension[: self.n_shared]
+        gaps = [
+            each
+            for each in zip(views.lacking, self.columns, self.couplings, strict=True)
+            if len(each[0])
+        ]
+        for rows, columns, coupling in gaps:
+            target[np.ix_(rows, columns)] += codes[np.ix_(rows, columns)] @ coupling
+        descend_columns(codes, target, self.gram, (degrees, self.tension), passes)
+        for rows, columns, _ in gaps:
+            codes[np.ix_(rows, columns[self.n_shared :])] = 0
 
     def factors(self, codes: Array, dtype: Any) -> Factors:
         """The codes and bases, split by view."""
@@ -93,9 +109,8 @@ def factorise(
 ) -> tuple[Factorisation, Array, Solution]:
     """Start at the clusters, and each view's specific factors at the groups that they leave."""
     solver = _Solver(reductions, views, graph, objective, _start(views, labels, objective, seed))
-    total = float(sum(solver.squares))
-    solution = descend(iter(solver), objective.max_iter, objective.tol, on_sweep, total)
-    return solver.factorisation(), solver.codes, solution
+    solution = descend(iter(solver), objective.max_iter, objective.tol, on_sweep, solver.squares)
+    return solver.fitted, solver.codes, solution
 
 
 def _start(views: list[Reduced], labels: Array, objective: Objective, seed: int) -> Array:
@@ -103,7 +118,7 @@ def _start(views: list[Reduced], labels: Array, objective: Objective, seed: int)
         count, left = objective.n_specific[v], views[v].scores
         left = left - cluster_means(left, labels)[labels].astype(np.float32)
         axes = principal_axes(left, 2 * count)[0]
-        groups = kmeans(left @ axes, count, seed, n_init=2) if count and axes.size else -labels - 1
+        groups = kmeans(left @ axes, count, seed, n_init=1) if count and axes.size else -labels - 1
         return (groups[:, np.newaxis] == np.arange(count)) & views[v].usable[:, np.newaxis]
 
     shared = labels[:, np.newaxis] == np.arange(labels.max() + 1)
@@ -120,18 +135,20 @@ class _Solver:
         objective: Objective,
         codes: Array,
     ) -> None:
-        self.views, self.graph, self.objective, self.codes = views, graph, objective, codes
+        self.views, self.graph, self.objective, self.codes = stack(views), graph, objective, codes
         self.degrees = graph.sum(axis=1)
         self.k = codes.shape[1] - sum(objective.n_specific)
         ends = self.k + np.cumsum([0, *objective.n_specific])
-        self.columns = [np.r_[: self.k, ends[v] : ends[v + 1]] for v in range(len(views))]
-        # X_v = data[v] @ axes[v].T
+        self.columns = [np.r_[: self.k, start:end] for start, end in pairwise(ends)]
+        # X_v = stacked[:, spans[v]] @ axes[v].T
         self.axes = [np.column_stack([r.trend[0], r.directions]) for r in reductions]
-        self.data = [np.column_stack([view.usable, view.scores]) for view in views]
-        self.squares = [
-            np.vdot(data.T @ data, (axes.T @ axes).astype(np.float64))
-            for data, axes in zip(self.data, self.axes, strict=True)
-        ]
+        ends = np.cumsum([0, *(axes.shape[1] for axes in self.axes)])
+        self.spans = [slice(start, end) for start, end in pairwise(ends)]
+        parts = (self.views.values[:, span] for span in self.spans)
+        self.squares = sum(
+            float(np.vdot(part.T @ part, (axes.T @ axes).astype(np.float64)))
+            for part, axes in zip(parts, self.axes, strict=True)
+        )
         self.bases = [
             np.zeros((len(axes), len(columns)), np.float32)
             for axes, columns in zip(self.axes, self.columns, strict=True)
@@ -140,55 +157,51 @@ class _Solver:
         self.beta = objective.beta * np.sqrt(len(codes) / max(n_features, 1))
 
     def __iter__(self) -> Iterator[tuple[float, Array]]:
-        self._fit_bases(4 * _PASSES, beta=0)
+        self._fit_bases(4 * _PASSES, sparse=False)
         while True:
-            self.factorisation().improve(self.codes, self.views, self.pull, self.degrees)
-            yield self._fit_bases(_PASSES, self.beta), self.codes[:, : self.k]
+            self.fitted.improve(self.codes, self.views, self.pull, self.degrees, _PASSES)
+            yield self._fit_bases(_PASSES, sparse=True), self.codes[:, : self.k]
 
-    def factorisation(self) -> Factorisation:
-        k, width = self.k, self.codes.shape[1]
-        penalty, tension = np.zeros((width, width), np.float32), np.zeros(width, np.float32)
-        for bases, columns, coupling in zip(self.bases, self.columns, self.couplings, strict=True):
-            penalty[np.ix_(columns[k:], columns[k:])] = (
-                self.objective.specific_cost * coupling[k:, k:]
+    def _fit_bases(self, passes: int, sparse: bool) -> float:
+        """Update every view's bases, leave them in ``fitted``, and return the objective."""
+        k, codes, objective = self.k, self.codes, self.objective
+        shared = np.ascontiguousarray(codes[:, :k])
+        self.pull = self.graph @ shared
+        roughness = np.einsum("ij,ij->j", shared, self.degrees[:, np.newaxis] * shared - self.pull)
+        crosses, grams = self.views.values.T @ codes, codes.T @ codes
+        lengths = np.sqrt(grams.diagonal()[:k])
+        form, tension = np.zeros_like(grams), np.zeros(len(grams), np.float32)
+        projection, couplings, value = np.zeros_like(crosses), [], self.squares
+        for v, (bases, columns) in enumerate(zip(self.bases, self.columns, strict=True)):
+            cells, absent = (
+                (columns[:, np.newaxis], columns),
+                codes[self.views.lacking[v]][:, columns],
             )
-            tension[:k] += self.objective.alpha * np.diag(coupling)[:k]
-            if self.beta:
-                penalty[range(k), range(k)] += (
-                    self.beta / 2 / self._norms(bases) @ bases[:, :k] ** 2
-                )
-        return Factorisation(
-            k, self.bases, self.columns, self.projections, self.couplings, penalty, tension
-        )
-
-    def _fit_bases(self, passes: int, beta: float) -> float:
-        """Update every view's bases, and return the objective."""
-        k, shared = self.k, self.codes[:, : self.k]
-        self.pull = np.zeros_like(self.codes)
-        if self.objective.alpha:
-            self.pull[:, :k] = self.graph @ shared
-        differences = self.degrees[:, np.newaxis] * shared - self.pull[:, :k]
-        roughness = np.einsum("ij,ij->j", shared, differences, dtype=np.float64).clip(0)
-        self.lengths = np.sqrt(column_squares(shared)).astype(np.float32)
-
-        def fit_view(v: int) -> tuple[Array, Array, float]:
-            bases = self.bases[v]
-            own = self.codes[:, self.columns[v]] * self.data[v][:, :1]
-            cross, gram = self.data[v].T @ own, (own.T @ own).astype(np.float64)
-            gram[k:, k:] *= 1 + self.objective.specific_cost
-            gram[range(k), range(k)] += self.objective.alpha * roughness
+            cross, gram = crosses[self.spans[v], columns], grams[cells] - absent.T @ absent
+            gram[k:, k:] *= 1 + objective.specific_cost
+            gram[:k, :k] += np.diag(objective.alpha * roughness.clip(0))
             ridge = None
-            if beta:
-                ridge = beta / 2 / self._norms(bases), np.r_[self.lengths**2, [0] * (len(gram) - k)]
+            if self.beta and sparse:
+                by_column = np.pad(lengths**2, (0, len(gram) - k))
+                ridge = self.beta / 2 / _row_norms(bases[:, :k] * lengths), by_column
             descend_columns(bases, self.axes[v] @ cross, gram, ridge, passes)
-            projection, coupling = self.axes[v].T @ bases, bases.T @ bases
-            value = self.squares[v] - 2 * np.vdot(cross.astype(np.float64), projection)
-            value += np.vdot(gram, coupling) + (beta * self._norms(bases).sum() if beta else 0)
-            return projection, coupling, float(value)
+            projection[self.spans[v], columns] = projected = self.axes[v].T @ bases
+            couplings.append(coupling := bases.T @ bases)
+            value += np.vdot(gram.astype(float), coupling) - 2 * np.vdot(
+                cross.astype(float), projected
+            )
+            tension[:k] += objective.alpha * coupling.diagonal()[:k]
+            form[cells] += coupling
+            if self.beta:
+                norms = _row_norms(bases[:, :k] * lengths)
+                value += self.beta * norms.sum()
+                form[:k, :k] += np.diag(self.beta / 2 / norms @ bases[:, :k] ** 2)
+        form[k:, k:] *= 1 + objective.specific_cost
+        self.fitted = Factorisation(
+            k, self.bases, self.columns, couplings, projection, form, tension
+        )
+        return float(value)
 
-        fits = map_pieces(fit_view, range(len(self.views)))
-        self.projections, self.couplings, values = map(list, zip(*fits, strict=True))
-        return float(sum(values))
 
-    def _norms(self, bases: Array) -> Array:
-        return np.sqrt(row_squares(bases[:, : self.k] * self.lengths) + 1e-20)
+def _row_norms(matrix: Array) -> Array:
+    return np.sqrt(row_squares(matrix) + 1e-20)

@@ -12,13 +12,14 @@ from coufc.normalise.learn import Normalise
 from coufc.stable.atlas import fit_norms, make_atlas
 from coufc.stable.centres import neighbours_votes, refine
 from coufc.stable.count import Survey, survey
-from coufc.stable.cut import Spectrum, cut, find_spectrum, vectors_needed
+from coufc.stable.cut import cut, find_spectrum
 from coufc.stable.factorise import Objective, factorise
 from coufc.stable.focus import fit_space
 from coufc.stable.landmarks import Distinct, draw_landmarks, find_distinct, uncovered
 from coufc.stable.link import symmetric
 from coufc.stable.place import Placed, Stages, blanks, doubt
 from coufc.stable.prepare import prepare
+from coufc.stable.redraw import find_firmness, redraw
 from coufc.stable.relate import Landmarks, Relations, relate
 from coufc.stable.structure import find_structure
 
@@ -47,7 +48,7 @@ class Fit:
     stages: Stages
     landmarks: Landmarks
     relations: Relations
-    spectrum: Spectrum
+    stability: Array
     survey: Survey | None
     structure: str
     solution: Solution
@@ -82,7 +83,7 @@ def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
     space = fit_space(levelled, relations.weights, graph, relations.rank)
     coordinates = space.apply(levelled)
 
-    spectrum = find_spectrum(graph, vectors_needed(max(k, 2)), seed)
+    spectrum = find_spectrum(graph, max(k, 2), seed)
     centres, labels = refine(coordinates, graph, cut(graph, spectrum, max(k, 2), seed))
     structure = find_structure(landmarks, relations, labels, seed)
     if k == 1 or (surveyed and structure == "none"):
@@ -99,6 +100,9 @@ def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
     norms = fit_norms(distances, links, blank)
     closeness = centres.closeness(coordinates, labels)
     chance = centres.chance(closeness, neighbours_votes(graph, labels), labels)
+    redrawn = redraw(relations.links.joint, spectrum, labels, seed)
+    firmness = find_firmness(chance, redrawn.kept, links)
+    chance *= firmness
     confidence, strangeness = doubt(chance, norms.strangeness(distances, links, blank), coordinates)
     found = labels, confidence, strangeness, gaps[:, -1], coordinates, codes, nearest
     stages = Stages(
@@ -111,10 +115,11 @@ def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
         factorisation,
         atlas,
         norms,
+        firmness,
         Placed(*found, twin=np.arange(len(labels), dtype=np.int32)),
         landmarks.keys,
     )
-    return Fit(stages, landmarks, relations, spectrum, surveyed, structure, solution)
+    return Fit(stages, landmarks, relations, redrawn.stability, surveyed, structure, solution)
 
 
 def survey_levels(landmarks: Landmarks, plan: Plan) -> Survey:
@@ -124,7 +129,7 @@ def survey_levels(landmarks: Landmarks, plan: Plan) -> Survey:
         int(np.clip(n // 8, 3, _SURVEY_NEIGHBOURS)),
     )
     relations = relate(landmarks, k, plan.view_weights, plan.n_neighbors or count, plan.seed)
-    return survey(relations.graph, plan.seed)
+    return survey(relations, plan.seed)
 
 
 def _landmarks(

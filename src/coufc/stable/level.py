@@ -11,6 +11,8 @@ from coufc.stable.reduce import Reduced, principal_axes
 _NOISE_KNEE = 2.0  # times the median spread: what lies below is not raised to the level of signal
 _TAIL = 0.6  # the weight of what the components leave
 _WEAKEST = 1.0
+_TAIL_MATTERS = 0.005  # its least share in the variance of cosines
+_TQ = _TK = 1
 _LIFT = 2.0
 
 
@@ -40,12 +42,14 @@ def fit_levelling(rows: Reduced, width: int, n_clusters: int) -> Levelling:
     median = np.median(np.r_[spreads, np.full(left_out, min(rest, spreads[-1]))])
     above_noise = spreads[spreads > _NOISE_KNEE * median]
     weakest = above_noise[-1] * _WEAKEST if len(above_noise) else 0
-    knee = max(spreads[min(n_clusters, len(spreads) - 1)], _NOISE_KNEE * median, weakest)
+    knee = max(_TQ * spreads[min(int(_TK * n_clusters), len(spreads) - 1)], _NOISE_KNEE * median, weakest)
     gains = 1 / np.hypot(spreads, knee)
     lengths = (spreads * gains) ** 2
     noise = spreads[-1] if left_out else median
     signal = lengths * np.maximum(1 - (noise / spreads) ** 2, 0)
-    tail_gain = _TAIL / np.hypot(spreads[-1] * 0.7, knee) if left_out else 0.0
+    tail_gain = _TAIL / np.hypot(spreads[-1] * 0.7, knee)
+    if left_out * (tail_gain * rest) ** 4 < _TAIL_MATTERS * (lengths @ lengths):
+        tail_gain = 0
     axes = (rotation * gains).astype(np.float32)
     return Levelling(
         axes, float(tail_gain), lift_for(lengths), float(signal @ signal / (lengths @ lengths))

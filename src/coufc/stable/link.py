@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, issparse, vstack
-from scipy.sparse.csgraph import connected_components
 
 from coufc.core.dataset import Array, Matrix
 from coufc.core.matrices import reciprocal, row_squares, scale_rows, spaced_rows
 from coufc.core.parallel import map_pieces, row_blocks
 from coufc.graph.components import orthonormal
 from coufc.graph.exact import subtract_products
+from coufc.stable.islands import find_islands
 from coufc.stable.level import Levelling, on_sphere
 from coufc.stable.prepare import Prepared
 from coufc.stable.reduce import Reduced, Reduction
@@ -18,6 +18,7 @@ from coufc.stable.reduce import Reduced, Reduction
 _BLOCK_CELLS = 2**18
 _OWN_SHARE = 1 / 3  # of a sample's weight, for its neighbours in single views
 _MOST_NEIGHBOURS = 50
+_MOST_OWN = 50
 _TAIL_BUDGET = 1e10  # multiplications in a dense product
 _SPARSE_COST = 25  # of one in a sparse product
 _TIE = 1e-6
@@ -93,17 +94,21 @@ def view_likeness(
 
 
 def link_views(
-    views: list[Likeness], weights: Array, copies: Array, count: int, n_clusters: int
+    views: list[Likeness],
+    weights: Array,
+    copies: Array,
+    count: int,
+    n_clusters: int,
+    flat: Array | None,
 ) -> Links:
     """One symmetric graph, mostly of the neighbours over all views and partly of each one's own."""
-    alone = list(np.eye(len(views)))
-    *own, joint = (
-        link(views, [*alone, weights], count) if len(views) > 1 else 2 * link(views, alone, count)
-    )
+    alone = list(np.eye(len(views))) if len(views) > 1 else []
+    joint, *own = link(views, [weights, *alone], [count] + [min(count, _MOST_OWN)] * len(alone))
+    own = own or [joint]
     shares = (_OWN_SHARE * weights).astype(np.float32)
     parts = (graph * share for graph, share in zip(own, shares, strict=True) if share)
     graphs = [symmetric(sum(parts, joint * np.float32(1 - _OWN_SHARE))), symmetric(joint)]
-    islands = find_islands(joint)
+    islands = find_islands(joint, flat)
     apart = 0 < islands.max() < n_clusters
     masses = np.sqrt(copies / copies.mean(), dtype=np.float32)
     for graph in graphs:
@@ -115,17 +120,19 @@ def link_views(
     return Links(graphs[0], graphs[1], own, bool(apart))
 
 
-def link(views: list[Likeness], weightings: list[Array], count: int) -> list[csr_array]:
+def link(views: list[Likeness], weightings: list[Array], counts: list[int]) -> list[csr_array]:
     """For each weighting, the directed graph by the weighted sum of the views' likenesses."""
     n = len(views[0].left)
-    count = max(min(count, n - 2), 1)
 
     def link_block(rows: slice) -> list[csr_array]:
         blocks = np.empty((len(views), rows.stop - rows.start, n), np.float32)
         for view, block in zip(views, blocks, strict=True):
             view.block(rows, block)
             np.fill_diagonal(block[:, rows], -1e9)
-        return [_nearest(_weighted_sum(blocks, weights), count) for weights in weightings]
+        return [
+            _nearest(_weighted_sum(blocks, w), count)
+            for w, count in zip(weightings, counts, strict=True)
+        ]
 
     blocks = map_pieces(link_block, row_blocks(n, max(_BLOCK_CELLS // n, 64)))
     return [vstack(parts, format="csr") for parts in zip(*blocks, strict=True)]
@@ -137,24 +144,6 @@ def _weighted_sum(blocks: Array, weights: Array) -> Array:
     return np.tensordot((weights / weights.sum()).astype(np.float32), blocks, 1)
 
 
-def find_islands(joint: csr_array) -> Array:
-    """Number the parts that no close neighbours connect, such as two rings.
-
-    A sample's closest are its 1.5 log(n) nearest, which is enough to hold one cloud together.
-    """
-    n = joint.shape[0]
-    rows = np.repeat(np.arange(n), np.diff(joint.indptr))
-    ranked = np.argsort(rows - joint.data.astype(np.float64) / 2)
-    close = ranked[np.arange(len(rows)) - joint.indptr[rows] < 1.5 * np.log(n)]
-    links = csr_array((joint.data[close], (rows[close], joint.indices[close])), joint.shape)
-    islands = connected_components(links, directed=False)[1]
-    # Too few to have a full set of close neighbours are no island.
-    sizes = np.bincount(islands)
-    islands[sizes[islands] <= 1.5 * np.log(n)] = sizes.argmax()
-    enough = np.median(np.diff(joint.indptr)) >= 1.5 * np.log(n)
-    return np.unique(islands * enough, return_inverse=True)[1]
-
-
 def symmetric(graph: csr_array) -> csr_array:
     return (graph + graph.T) * np.float32(0.5)
 
@@ -162,6 +151,7 @@ def symmetric(graph: csr_array) -> csr_array:
 def _nearest(likeness: Array, count: int) -> csr_array:
     """Spread a weight of 1 over each row's ``count`` highest, falling linearly to the next."""
     n_rows, n = likeness.shape
+    count = max(min(count, n - 2), 1)
     edge = np.partition(likeness, max(n - count - 1, 0), axis=1)[:, max(n - count - 1, 0)]
     cells = np.flatnonzero(likeness > (edge + _TIE)[:, np.newaxis])
     rows, columns = np.divmod(cells, n)

@@ -10,7 +10,7 @@ from coufc.core.parallel import map_pieces, row_blocks
 from coufc.stable.atlas import OUTLYING, Atlas, Norms
 from coufc.stable.batches import Alignment
 from coufc.stable.centres import Centres, neighbours_votes
-from coufc.stable.factorise import Factorisation
+from coufc.stable.factorise import Factorisation, stack
 from coufc.stable.focus import Space
 from coufc.stable.landmarks import Distinct
 from coufc.stable.level import Levelling
@@ -18,9 +18,9 @@ from coufc.stable.prepare import Preparation
 from coufc.stable.reduce import Reduced, Reduction
 
 _BLOCK_CELLS = 2**21
-_BLOCK_ROWS = 8192
+_BLOCK_ROWS = 4096
 _MOST_TO_ADMIT = 5000  # samples of a new batch from which its shift is learnt
-_CODE_ROUNDS = 2
+_CODE_PASSES = 6
 
 
 @dataclass(eq=False)
@@ -35,6 +35,10 @@ class Placed:
     codes: Array
     nearest: Array
     twin: Array  # the landmark that it is a copy of, or -1
+
+    def empty(self, n_samples: int) -> "Placed":
+        parts = (getattr(self, field.name) for field in fields(self))
+        return Placed(*(np.empty((n_samples, *part.shape[1:]), part.dtype) for part in parts))
 
     def take(self, rows: Array) -> "Placed":
         return Placed(*(getattr(self, field.name)[rows] for field in fields(self)))
@@ -57,6 +61,7 @@ class Stages:
     factorisation: Factorisation
     atlas: Atlas
     norms: Norms
+    firmness: Array
     landmarks: Placed
     keys: Array  # the landmarks', by which their copies are known
 
@@ -64,8 +69,9 @@ class Stages:
         """Place each distinct sample once. A landmark, or a copy of one, keeps its result."""
         order = np.argsort(self.keys)
         twins = order[np.searchsorted(self.keys, distinct.keys, sorter=order) % len(order)]
-        placed = self.landmarks.take(twins[distinct.of_sample])
-        rows = distinct.rows[self.keys[twins] != distinct.keys]
+        known = self.keys[twins] == distinct.keys
+        placed, rows = self.landmarks.empty(data.n_samples), distinct.rows[~known]
+        placed.put(distinct.rows[known], self.landmarks.take(twins[known]))
         alignment, codes = self._admit(data, rows, batches)
 
         def place_block(block: slice) -> None:
@@ -113,11 +119,10 @@ class Stages:
         labels = self.centres.decide(closeness, votes)
         pull = links @ self.landmarks.codes
         codes = pull.copy()
-        for _ in range(_CODE_ROUNDS):
-            self.factorisation.improve(codes, views, pull, np.ones(len(codes)))
+        self.factorisation.improve(codes, stack(views), pull, np.ones(len(codes)), _CODE_PASSES)
         distances = self.atlas.distances(views, links, gaps)
         strangeness = self.norms.strangeness(distances, links, blanks(views, present))
-        chance = self.centres.chance(closeness, votes, labels)
+        chance = self.centres.chance(closeness, votes, labels) * (links @ self.firmness)
         confidence, strangeness = doubt(chance, strangeness, coordinates)
         found = labels, confidence, strangeness, gaps[:, -1], coordinates, codes, nearest
         return Placed(*found, twin=np.full(len(labels), -1))

@@ -12,6 +12,7 @@ from coufc.stable.prepare import Prepared
 
 _EXACT_UP_TO = 256  # columns
 _POWER_ITERATIONS = 4
+_THIN = 1
 _FILL_ROUNDS = 6
 
 
@@ -59,8 +60,10 @@ def fit_reduction(
     variances = squares - centre**2
     varying = np.flatnonzero(variances > 1e-6 * squares)
     usual = 0.0 if rows.log_depth is None else float(rows.log_depth @ rows.usable / n)
-    trend = np.array([centre] if depth_slope is None else [centre, depth_slope], np.float32)
-    design = _design(rows, usual)[rows.usable]
+    design, trend = _design(rows, usual)[rows.usable], centre[np.newaxis].astype(np.float32)
+    if depth_slope is not None:
+        depths = design[:, 1]
+        trend = np.vstack([trend, (depths @ values - depths.sum() * trend) / (depths @ depths + 1)])
     part = values if len(varying) == values.shape[1] else values[:, varying]
     found, spreads = find_components(part, design, trend[:, varying], rank, rng)
     if rows.gaps is not None:
@@ -71,6 +74,9 @@ def fit_reduction(
             found, spreads = find_components(filled, design, 0 * trend[:, varying], rank, rng)
     directions = np.zeros((values.shape[1], len(spreads)), np.float32)
     directions[varying] = found
+    if depth_slope is not None:
+        # Groups may differ in depth, so along the components only the known slope is taken out.
+        trend[1] += _THIN * directions @ (directions.T @ (depth_slope - trend[1]))
     fourth = (variances[varying] ** 2).sum() or 1
     edge = np.sqrt(fourth / (variances[varying].sum() or 1)) + np.sqrt(variances.sum().clip(0) / n)
     return Reduction(trend, usual, directions, spreads, len(varying), float(edge))

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces
 from coufc.stable.batches import Alignment, fit_alignment
+from coufc.stable.islands import close_count, flat_points
 from coufc.stable.level import Levelling, fit_levelling
 from coufc.stable.link import Likeness, Links, link_views, neighbour_count, view_likeness
 from coufc.stable.prepare import Preparation, Prepared
@@ -16,6 +17,7 @@ from coufc.stable.sharing import Sharing, measure_sharing
 from coufc.stable.weigh import weigh_views
 
 _MOST_FOR_BATCHES = 20  # further components
+_FEW_COPIES = 1.2  # on average; with more, samples lie on a grid, whose steps are no gaps
 
 
 @dataclass(eq=False)
@@ -40,6 +42,7 @@ class Relations:
     weights: Array
     likenesses: list[Likeness]
     links: Links
+    flat: bool
 
     @property
     def graph(self) -> csr_array:
@@ -47,7 +50,12 @@ class Relations:
 
 
 def relate(
-    landmarks: Landmarks, n_clusters: int, wishes: Array, n_neighbors: int | None, seed: int
+    landmarks: Landmarks,
+    n_clusters: int,
+    wishes: Array,
+    n_neighbors: int | None,
+    seed: int,
+    most_neighbours: int = 50,
 ) -> Relations:
     prepared, each_view = landmarks.prepared, range(len(landmarks.prepared))
     rank = 2 * n_clusters + 20
@@ -72,8 +80,14 @@ def relate(
     levellings, likenesses = map(list, zip(*map_pieces(level, each_view), strict=True))
     sharing = measure_sharing(views)
     weights = weigh_views(reductions, levellings, sharing.lone, wishes)
-    count = n_neighbors or neighbour_count(len(landmarks.rows), n_clusters)
-    links = link_views(likenesses, weights, landmarks.copies, count, n_clusters)
+    n = len(landmarks.rows)
+    flat = flat_points(views, weights) if landmarks.copies.mean() < _FEW_COPIES else None
+    count = min(
+        neighbour_count(n, n_clusters), most_neighbours, n if flat is None else 2 * close_count(n)
+    )
+    links = link_views(
+        likenesses, weights, landmarks.copies, n_neighbors or count, n_clusters, flat
+    )
     return Relations(
-        rank, reductions, alignment, views, levellings, sharing, weights, likenesses, links
+        rank, reductions, alignment, views, levellings, sharing, weights, likenesses, links, flat is not None
     )

@@ -14,7 +14,7 @@ from coufc.core.matrices import reciprocal, row_squares, spaced_rows, to_dense
 from coufc.stable.reduce import find_components
 from coufc.stable.relate import Landmarks, Relations
 
-_FALSE_ALARM = 1e-3  # of each of the two tests, over all that it tries
+_FALSE_GAP, _FALSE_DEPENDENCE = 0.01, 0.001  # bounds on the chance of either, over all tests
 _EDGE_SAMPLES = 5  # on each side of an empty stretch
 _HALF_RANK = 3
 _FEW_VALUES = 12
@@ -22,12 +22,7 @@ _FEW_VALUES = 12
 
 def find_structure(landmarks: Landmarks, relations: Relations, labels: Array, seed: int) -> str:
     counted = np.flatnonzero(relations.weights).tolist()
-    views = [relations.views[v] for v in counted]
-    levelled = [
-        view.scores @ relations.levellings[v].axes * np.float32(np.sqrt(relations.weights[v]))
-        for v, view in zip(counted, views, strict=True)
-    ]
-    gap = relations.links.apart or has_gap(levelled, [view.usable for view in views], labels)
+    gap = relations.links.apart or has_gap(relations, labels)
     # Answers on a scale have gaps between them even when they are given at random.
     if gap and not all(is_discrete(landmarks.prepared[v].values) for v in counted):
         return "clusters"
@@ -37,11 +32,15 @@ def find_structure(landmarks: Landmarks, relations: Relations, labels: Array, se
     return "clusters" if gap else "gradient"
 
 
-def has_gap(views: list[Array], usable: list[Array], labels: Array) -> bool:
+def has_gap(relations: Relations, labels: Array) -> bool:
     """Whether the samples thin out between any two neighbouring clusters.
 
     Neighbours are those of the shortest tree through the clusters, which must cross every gap.
     """
+    counted = np.flatnonzero(relations.weights)
+    usable = [relations.views[v].usable for v in counted]
+    gains = np.sqrt(relations.weights, dtype=np.float32)
+    views = [relations.views[v].scores @ (relations.levellings[v].axes * gains[v]) for v in counted]
     k = labels.max() + 1
     members = [(labels == np.arange(k)[:, np.newaxis]) & known for known in usable]
     sizes = [m.sum(axis=1) for m in members]
@@ -51,7 +50,8 @@ def has_gap(views: list[Array], usable: list[Array], labels: Array) -> bool:
     ]
     joined = np.hstack(means).astype(np.float64)
     squares = row_squares(joined)
-    tree = minimum_spanning_tree(np.abs(np.add.outer(squares, squares) - 2 * joined @ joined.T) + 1)
+    lengths = np.abs(np.add.outer(squares, squares) - 2 * joined @ joined.T) + 1
+    tree = minimum_spanning_tree(lengths)
 
     def positions(a: int, b: int, own: int) -> Array:
         """Of a cluster's samples, from -1 at ``a`` to 1 at ``b``, each left out of its centre."""
@@ -69,7 +69,7 @@ def has_gap(views: list[Array], usable: list[Array], labels: Array) -> bool:
 
     pairs = list(zip(*tree.nonzero(), strict=True))
     return any(
-        _chance_of_no_gap(positions(a, b, a), positions(a, b, b)) < _FALSE_ALARM / len(pairs)
+        _chance_of_no_gap(positions(a, b, a), positions(a, b, b)) < _FALSE_GAP / len(pairs)
         for a, b in pairs
     )
 
@@ -80,7 +80,7 @@ def are_dependent(halves: list[Array]) -> bool:
     Unlike a comparison of singular values with those of noise, this assumes nothing of the noise.
     """
     chances = [p for a, b in combinations(halves, 2) for p in _chance_of_independence(a, b)]
-    return min(chances, default=1) * len(chances) < _FALSE_ALARM and bool(chances)
+    return min(chances, default=1) * len(chances) < _FALSE_DEPENDENCE and bool(chances)
 
 
 def is_discrete(values: Matrix) -> bool:

@@ -10,7 +10,6 @@ from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces, row_blocks
 from coufc.graph.knn import listed_graph, widen
 from coufc.stable.batches import confounded
-from coufc.stable.cut import redraw
 from coufc.stable.fit import Fit
 from coufc.stable.place import Placed
 from coufc.stable.sharing import split_variance
@@ -21,7 +20,6 @@ _LINKS = 5  # from each sample that is no landmark
 
 @dataclass(eq=False)
 class Evidence:
-    stability: Array
     variance: Array
     support: Array
     influence: Array
@@ -39,7 +37,6 @@ def find_evidence(fit: Fit, seed: int) -> Evidence:
         flags = confounded(landmarks.coordinates, labels, members) | (fit.structure == "none")
         batches = names[flags].tolist() if len(names) > 1 else []
     return Evidence(
-        redraw(relations.links.joint, fit.spectrum, labels, seed),
         split_variance(relations.views, relations.sharing, codes),
         np.array(map_pieces(lambda own: support(own, labels), relations.links.own)),
         influence(relations.likenesses, relations.weights, labels, seed),
@@ -50,8 +47,8 @@ def find_evidence(fit: Fit, seed: int) -> Evidence:
 def all_levels(fit: Fit, placed: Placed) -> dict[int, Array]:
     """Every sample's cluster at each level, by the vote of its nearest landmarks."""
     levels = {int(placed.labels.max()) + 1: placed.labels}
-    others = fit.survey.levels if fit.survey and fit.structure != "none" else {}
-    for labels in map(by_size, others.values()):
+    others = fit.survey.levels if fit.survey and fit.structure != "none" else []
+    for labels in map(by_size, others):
 
         def vote(rows: slice, labels: Array = labels) -> Array:
             votes = labels[placed.nearest[rows]]

@@ -3,13 +3,15 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.cluster.scores import ari
+from coufc.cluster.kmeans import kmeans
+from coufc.cluster.members import overlaps
+from coufc.cluster.scores import adjusted_rand
 from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces
-from coufc.stable.cut import find_spectrum, links_between, quick_cut
+from coufc.stable.cut import find_spectrum, links_between
 from coufc.stable.link import Likeness, link, neighbour_count, symmetric
 
-_TRIAL_SAMPLES = 400
+_TRIAL_SAMPLES = 300
 _LEAST_OF_A_CLUSTER = 15
 
 
@@ -30,12 +32,16 @@ def influence(views: list[Likeness], weights: Array, labels: Array, seed: int) -
     most, rng = max(_TRIAL_SAMPLES // k, _LEAST_OF_A_CLUSTER), np.random.default_rng(seed)
     rows = np.concatenate([rng.permutation(np.flatnonzero(labels == c))[:most] for c in range(k)])
     weightings = [weights, *(weights * (np.arange(len(views)) != v) for v in counted)]
-    graphs = link([view.take(rows) for view in views], weightings, neighbour_count(len(rows), k))
+    graphs = link(
+        [view.take(rows) for view in views],
+        weightings,
+        [neighbour_count(len(rows), k)] * len(weightings),
+    )
 
     def cut(directed: csr_array) -> Array:
         graph = symmetric(directed)
-        return quick_cut(graph, find_spectrum(graph, k + 3, seed), k, seed)
+        return kmeans(find_spectrum(graph, k, seed).embedding(k), k, seed, n_init=1)
 
     whole, *parts = map_pieces(cut, graphs)
-    result[counted] = [np.clip(1 - ari(whole, part), 0, 1) for part in parts]
+    result[counted] = [np.clip(1 - adjusted_rand(overlaps(whole, part)), 0, 1) for part in parts]
     return result
