@@ -133,6 +133,12 @@ def peaks(rng):
 
 
 @case
+def one_marker_each(rng):
+    groups = draw_groups(rng, (40,) * 3)
+    return [6 * np.eye(3, 12)[groups] + rng.normal(size=(120, 12))], groups
+
+
+@case
 def mixed_units(rng):
     views, groups = plain(rng)
     return [(view + 10) * 10.0 ** rng.uniform(-4, 5, view.shape[1]) for view in views], groups

@@ -32,7 +32,7 @@ def kmeans(points: Array, n_clusters: int, seed: int = 0, n_init: int = 10) -> A
     result is then refined on all. Fewer clusters come back only if there are fewer distinct rows.
     """
     centred = points - points.mean(axis=0, dtype=np.float64)
-    centred /= np.abs(centred).max() or 1
+    centred /= np.abs(centred).max(initial=0) or 1
     columns = np.ascontiguousarray(centred.T, np.float32)
     n = len(points)
     rng = np.random.default_rng(seed)

@@ -128,6 +128,11 @@ class StableCoUFC(Estimator):
         self._require_number("max_iter", least=1, whole=True)
         optional = (n for n in ("n_neighbors", "n_landmarks") if getattr(self, n) is not None)
         self._require_number(*optional, least=2, whole=True)
+        if task.batches is not None and (count := len(set(task.batches))) > len(task.batches) / 3:
+            raise InputError(
+                f"There are {count} batches for {len(task.batches)} samples, so correcting them "
+                "would leave nothing. Give a coarser batch, such as the plate or the run."
+            )
         counts = specific_counts(self.n_specific, len(task.data.views))
         return Plan(
             task.n_clusters or None,
@@ -142,10 +147,10 @@ class StableCoUFC(Estimator):
 
     def _findings(self, task: Task, fit: Fit, placed: Placed) -> dict[str, Any]:
         data, evidence = task.data, find_evidence(fit, task.seed)
-        if evidence.confounded_batches:
+        if names := evidence.confounded_batches:
             warnings.warn(
-                f"The batches {evidence.confounded_batches} cannot be told from groups, so "
-                "correcting them may have removed a real difference, or left a false one.",
+                f"{len(names)} batch(es) cannot be told from a group ({', '.join(names[:5])}), so a "
+                "real difference may have been removed, or a false one left.",
                 stacklevel=5,
             )
         prepared, labels = fit.landmarks.prepared, fit.stages.landmarks.labels

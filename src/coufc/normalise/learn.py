@@ -36,7 +36,8 @@ Normalise: TypeAlias = str | Sequence[str | None] | Mapping[str, str | None] | N
 _UNBALANCED = ("range", "rows", "none")
 _MOST_CELLS_TO_SHIFT = 250_000_000
 _READS_POWER = 0.75  # of a column's deviation; at 1, genes that are seldom seen would count fully
-_READS_FLOOR = 0.1
+_FLOOR = 0.1
+_MOST_EMPHASIS = 2
 _SKEWED = 0.1
 _IDF_POWER = 0.25  # the usual inverse document frequency favours one-off words too much
 
@@ -171,8 +172,15 @@ def _evening(view: Matrix, n: int, scaling: Scaling) -> Array:
     """Column factors that even out variances. A floor spares columns that are seldom set."""
     mean = column_sums(view) / n
     variance = np.maximum(column_squares(view) / n - mean**2, 0)
-    power, floor = (_READS_POWER, _READS_FLOOR) if scaling.scheme == "reads" else (1, 0.1)
-    return (variance + floor**2) ** (-power / 2)
+    if scaling.ceiling is None:
+        return (variance + _FLOOR**2) ** (-_READS_POWER / 2)
+    # Where nearly all columns vary alike they share a unit, and one that varies more is a marker.
+    spreads = np.sqrt(variance) * scaling.ceiling ** (1 - scaling.root / 2)
+    low, usual, high = (
+        np.quantile(spreads[spreads > 0], [0.1, 0.5, 0.6]) if spreads.any() else [1] * 3
+    )
+    emphasis = np.clip(spreads / usual, 1, _MOST_EMPHASIS) if high < 1.5 * low else 1
+    return emphasis / np.sqrt(variance + _FLOOR**2)
 
 
 def _count_gaps(view: Matrix, codes: list[float]) -> int:

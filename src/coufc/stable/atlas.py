@@ -35,7 +35,7 @@ class Atlas:
 
     def search(self, coordinates: Array, skip: int = 0) -> tuple[Array, Array]:
         """The nearest landmarks, past the ``skip`` very nearest, and their squared distances."""
-        count = min(NEIGHBOURS + skip, len(self.coordinates))
+        count = min(NEIGHBOURS, len(self.coordinates) - 1) + skip
         nearest = np.empty((len(coordinates), count), np.int32)
         distances = np.empty(nearest.shape, np.float32)
         homes = np.argmax(coordinates @ self.cells.T, axis=1)

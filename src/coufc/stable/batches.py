@@ -12,11 +12,12 @@ from coufc.cluster.kmeans import kmeans
 from coufc.cluster.members import cluster_means, membership, soft_members
 from coufc.core.dataset import Array
 from coufc.core.matrices import reciprocal, row_squares
-from coufc.stable.reduce import Reduced
+from coufc.stable.reduce import Reduced, principal_axes
 
 # Groups in each round, and the samples' worth of belief that a batch shifts them all alike.
 _ROUNDS = ((4, 1e4), (4, 1e4), (8, 1e4), (8, 1e4), (8, 30), (16, 30), (16, 10), (32, 10), (32, 10))
 _LEAST_GROUP = 20
+_ONE_GROUP = 0.25
 _SOFTNESS = 0.1
 _NEW_BATCH_DOUBT = 3  # samples' worth of belief that a new batch needs no correction
 
@@ -34,6 +35,7 @@ class Alignment:
     offsets: Array  # each batch's mean
     gains: Array  # for each component, so that the views count alike in distances
     rounds: list[Round]
+    kept: list[str]  # batches of one group, which are left as they are
 
     def apply(self, views: list[Reduced], codes: Array) -> list[Reduced]:
         """Correct samples whose batches are ``names[codes]``."""
@@ -67,7 +69,9 @@ class Alignment:
             replace(each, shifts=np.concatenate([each.shifts, new]))
             for each, new in zip(self.rounds, shifts, strict=True)
         ]
-        return Alignment([*self.names, name], np.vstack([self.offsets, offset]), self.gains, rounds)
+        return Alignment(
+            [*self.names, name], np.vstack([self.offsets, offset]), self.gains, rounds, self.kept
+        )
 
 
 def fit_alignment(views: list[Reduced], names: list[str], codes: Array, seed: int) -> Alignment:
@@ -77,16 +81,20 @@ def fit_alignment(views: list[Reduced], names: list[str], codes: Array, seed: in
     widths = [view.scores.shape[1] for view in views]
     sizes = [row_squares(part).sum() for part in np.split(scores, np.cumsum(widths)[:-1], axis=1)]
     gains = np.repeat(np.sqrt(len(scores) / np.maximum(sizes, 1e-9)), widths).astype(np.float32)
-    scores, rounds = scores * gains, []
+    kept = _hold_one_group(scores * gains, codes)
+    moves = (offsets - offsets[~kept].mean(axis=0)) * kept[:, np.newaxis]
+    offsets, scores, rounds = offsets - moves, (scores + moves[codes] * known) * gains, []
     for count, belief in _ROUNDS:
         count = max(min(count, len(scores) // _LEAST_GROUP), 1)
         groups = kmeans(scores, count, seed, n_init=2)
         centres = cluster_means(scores, groups) * reciprocal(cluster_means(known, groups))
         rounds.append(Round(centres.astype(np.float32), belief, np.empty(0)))
         members = _members(scores, known, rounds[-1].centres)
-        rounds[-1].shifts = _shifts(scores, known, codes, members, rounds[-1])
+        rounds[-1].shifts = (
+            _shifts(scores, known, codes, members, rounds[-1]) * ~kept[:, None, None]
+        )
         scores = _move(scores, known, codes, members, rounds[-1].shifts)
-    return Alignment(names, offsets, gains, rounds)
+    return Alignment(names, offsets, gains, rounds, np.array(names)[kept].tolist())
 
 
 def confounded(coordinates: Array, labels: Array, codes: Array) -> Array:
@@ -101,6 +109,19 @@ def confounded(coordinates: Array, labels: Array, codes: Array) -> Array:
     narrow = np.bincount(codes, spreads) / sizes < 0.2 * centres.var(axis=0).sum()
     owned = (table > 0.95 * table.sum(axis=0)) & (table >= _LEAST_GROUP)
     return narrow | (owned.any(axis=1) & (sizes < 0.7 * len(codes)))
+
+
+def _hold_one_group(centred: Array, codes: Array) -> Array:
+    """For each batch, whether it hardly varies in the ways that the batches mostly do.
+
+    Nothing then tells its effect from a difference between groups.
+    """
+    axes, spreads = principal_axes(centred, 3)
+    along = np.bincount(codes, row_squares(centred @ (axes * spreads**2)))
+    shares = along * reciprocal(np.bincount(codes, row_squares(centred)))
+    return (shares < _ONE_GROUP * along.sum() / (row_squares(centred).sum() or 1)) & (
+        np.bincount(codes) >= 10
+    )
 
 
 def _join(views: list[Reduced]) -> tuple[Array, Array]:

@@ -12,7 +12,6 @@ from coufc.core.matrices import row_squares
 _RIDGE = 0.1
 _VOTE = 6.0  # the log odds that a unanimous vote adds
 _ROUNDS = 2
-_PRIOR = 1.0
 _MISFIT = 0.04
 
 
@@ -23,6 +22,7 @@ class Centres:
     whitening: Array
     means: Array  # whitened
     sizes: Array
+    within: float  # the share of the variance that lies within clusters
     trust: float  # 0 where clusters are curved, so that their centres mislead
 
     def closeness(self, coordinates: Array, own: Array | None = None) -> Array:
@@ -34,13 +34,17 @@ class Centres:
             distances[np.arange(len(own)), own] *= (self.sizes / (self.sizes - 1).clip(1))[own] ** 2
         # The mean of few samples is itself uncertain.
         distances *= self.sizes / (self.sizes + 1)
-        return _PRIOR * np.log(self.sizes) - distances / 2
+        return np.log(self.sizes) - distances / 2
 
     def decide(self, closeness: Array, votes: Array) -> Array:
         return np.argmax(self.trust * closeness + _VOTE * votes, axis=1)
 
-    def chance(self, closeness: Array, votes: Array, labels: Array) -> Array:
-        chances = self.trust * soft_members(closeness) + (1 - self.trust) * votes
+    def chance(self, closeness: Array, votes: Array, labels: Array, seen: Array) -> Array:
+        """Of each sample's label. What it has not ``seen`` of the space adds to its noise."""
+        noise = 1 + (1 / seen - 1) / self.within
+        chances = (
+            self.trust * soft_members(closeness / noise[:, np.newaxis]) + (1 - self.trust) * votes
+        )
         return np.minimum(chances[np.arange(len(labels)), labels], 1)
 
 
@@ -70,7 +74,10 @@ def fit_centres(coordinates: Array, labels: Array, votes: Array) -> Centres:
     ridge = min(_RIDGE + width / n, 1)
     values = (1 - ridge) * values.clip(0) + ridge * max(values.mean(), 1e-9)
     whitening = (vectors / np.sqrt(values)).astype(np.float32)
-    centres = Centres(whitening, means @ whitening, np.bincount(labels).astype(np.float32), 1.0)
+    within = float(values.sum() / (coordinates.var(axis=0).sum() + 1e-9))
+    centres = Centres(
+        whitening, means @ whitening, np.bincount(labels).astype(np.float32), within, 1.0
+    )
     # Centres that contradict all of a sample's neighbours do not fit the clusters' shapes.
     sure = votes[np.arange(n), labels] > 0.9
     wrong = centres.closeness(coordinates).argmax(axis=1) != labels

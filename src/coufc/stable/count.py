@@ -7,11 +7,11 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from coufc.cluster.members import cluster_means
 from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces
 from coufc.stable.cut import find_spectrum, links_between, quick_cut
 from coufc.stable.relate import Relations
+from coufc.stable.structure import find_gaps
 
 MOST_CLUSTERS = 150
 _USUAL_MOST = 32  # more are tried only if this many still leak little
@@ -23,6 +23,7 @@ _TIGHT = 0.1  # below this leak, one cut is as good as another, however their ra
 _NO_GAP = 0.15  # the merit of a number of clusters with no eigengap behind it
 _MODULARITY_POWER = 4
 _WIDE_GAP = 0.3
+_SLICED = 0.5
 _TOUCHING = 0.2  # of the usual weight between a slice and its closest other
 _FAMILY_LEAP = 1.5
 
@@ -58,9 +59,17 @@ def survey(relations: Relations, seed: int) -> Survey:
 
     best = int(counts[scores.argmax()])
     fine = quick_cut(graph, spectrum, best, seed)
-    if relations.flat and 1 < (clouds := _count_clouds(graph, fine)) < best:
-        best, scores[clouds - 2] = clouds, scores.max() + _NO_GAP
-        fine = quick_cut(graph, spectrum, best, seed)
+    if relations.flat:
+        if spectrum.gap(best) > _SLICED and 1 < (clouds := _count_clouds(graph, fine)) < best:
+            best, fine = clouds, quick_cut(graph, spectrum, clouds, seed)
+    else:
+        # Where each view tells other groups apart, the eigenvalues count too few.
+        for k in range(best + 1, most + 1):
+            if not all(find_gaps(relations, finer := quick_cut(graph, spectrum, k, seed))):
+                break
+            best, fine = k, finer
+    if best != counts[scores.argmax()]:
+        scores[best - 2] = scores.max() + _NO_GAP
 
     families = _families(relations, fine)
     chosen = [best, *(int(labels.max()) + 1 for labels in families)]
@@ -88,10 +97,7 @@ def _families(relations: Relations, labels: Array) -> list[Array]:
     """
     if labels.max() < 3:
         return []
-    views = zip(relations.views, relations.weights, strict=True)
-    centres = np.hstack(
-        [cluster_means(view.scores, labels) * weight**0.5 for view, weight in views]
-    )
+    centres = relations.centres(labels)
     tree = linkage(centres, "average")
     leaps = tree[1:, 2] / (tree[:-1, 2] + 1e-9)
     leaps[: len(leaps) + 2 - int(len(centres) / _LEVEL_RATIO) - 1] = 0

@@ -12,14 +12,15 @@ from coufc.core.dataset import Array
 from coufc.core.matrices import reciprocal, unit_rows
 from coufc.core.parallel import map_pieces
 from coufc.graph.spectrum import leading_eigenvectors
+from coufc.stable.relate import Relations
 
 # How fast eigenvectors fade, in units of the first that the clusters do not need.
 _FADES = (1.5, 0.75, 3.0)
 _MERGE_POWERS = (1.0, 0.5)
 _CLEAR_GAP = 0.75  # the most that the last needed eigenvalue is of the next
 _DECISIVE = 0.6  # a cut that leaks only this share of the others' overrules them
+_APART = 1e-3
 _MOVES = 6
-_GP = 3
 _BALANCE = 8.0  # times the leak: in a clean graph, the neighbours' word is enough
 
 
@@ -38,7 +39,7 @@ class Spectrum:
         count = min(vectors_needed(n_clusters), len(self.leaks))
         unit = max(self.leaks[min(n_clusters, count - 1)], 1e-4)
         weights = np.exp(-fade * self.leaks[:count] / unit).astype(np.float32)
-        weights[n_clusters:] *= min(self.gap(n_clusters) / _CLEAR_GAP, 1) ** _GP
+        weights[n_clusters:] *= min(self.gap(n_clusters) / _CLEAR_GAP, 1) ** 3
         kept = np.count_nonzero(weights > 0.02 * weights[min(n_clusters, count) - 1])
         return unit_rows(self.vectors[:, :kept] * weights[:kept])
 
@@ -59,12 +60,20 @@ def quick_cut(
     return _settle(graph, kmeans(spectrum.embedding(n_clusters), n_clusters, seed, starts))[0]
 
 
-def cut(graph: csr_array, spectrum: Spectrum, n_clusters: int, seed: int) -> Array:
+def cut(relations: Relations, spectrum: Spectrum, n_clusters: int, seed: int) -> Array:
     """Of several cuts, the one most like the others, since chance decides their near ties.
 
     K-means favours clusters of one size; merging finer clusters by their links does not.
     """
-    k, width = n_clusters, len(spectrum.leaks)
+    graph, islands, k = relations.graph, relations.links.islands, n_clusters
+    width = len(spectrum.leaks)
+    # More islands than clusters look all alike in the graph, so their places must decide.
+    if (
+        islands.max() >= k
+        and spectrum.leaks[k] < _APART
+        and np.bincount(islands).max() < 2 * len(islands) / k
+    ):
+        return kmeans(relations.centres(islands)[islands], k, seed)
     if spectrum.gap(k) < _CLEAR_GAP:
         return quick_cut(graph, spectrum, k, seed, starts=3)
 

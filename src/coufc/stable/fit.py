@@ -81,10 +81,10 @@ def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
     views, graph = relations.views, relations.graph
     levelled = [each.apply(view) for each, view in zip(relations.levellings, views, strict=True)]
     space = fit_space(levelled, relations.weights, graph, relations.rank)
-    coordinates = space.apply(levelled)
+    coordinates, seen = space.apply(levelled)
 
     spectrum = find_spectrum(graph, max(k, 2), seed)
-    centres, labels = refine(coordinates, graph, cut(graph, spectrum, max(k, 2), seed))
+    centres, labels = refine(coordinates, graph, cut(relations, spectrum, max(k, 2), seed))
     structure = find_structure(landmarks, relations, labels, seed)
     if k == 1 or (surveyed and structure == "none"):
         centres, labels = refine(coordinates, graph, 0 * labels)
@@ -99,7 +99,7 @@ def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
     distances, blank = atlas.distances(views, links, gaps), blanks(views, landmarks.present)
     norms = fit_norms(distances, links, blank)
     closeness = centres.closeness(coordinates, labels)
-    chance = centres.chance(closeness, neighbours_votes(graph, labels), labels)
+    chance = centres.chance(closeness, neighbours_votes(graph, labels), labels, seen)
     redrawn = redraw(relations.links.joint, spectrum, labels, seed)
     firmness = find_firmness(chance, redrawn.kept, links)
     chance *= firmness

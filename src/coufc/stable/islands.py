@@ -10,6 +10,7 @@ from coufc.graph.knn import listed_graph
 from coufc.stable.reduce import Reduced, principal_axes
 
 _FLAT_DIMENSIONS = 3
+_REACH = 1.5  # of a link, in units of its end's own neighbourhood
 _FLAT_SHARE = 0.85  # of the variance
 
 
@@ -47,8 +48,11 @@ def find_islands(joint: csr_array, flat: Array | None) -> Array:
         close = ranked[np.arange(len(rows)) - joint.indptr[rows] < count]
         links = csr_array((joint.data[close], (rows[close], joint.indices[close])), joint.shape)
     else:
-        nearest = KDTree(flat).query(flat, count + 1)[1]
-        links = listed_graph(nearest, np.ones(nearest.shape))
+        distances, nearest = KDTree(flat).query(flat, count + 1)
+        # A stray between two islands joins only the nearer.
+        close = (distances <= _REACH * distances[nearest, -1]) | (np.arange(count + 1) < 2)
+        links = listed_graph(nearest, close)
+        links.eliminate_zeros()
     islands = connected_components(links, directed=False)[1]
     sizes = np.bincount(islands)
     islands[sizes[islands] <= count] = sizes.argmax()  # samples with no links are no island

@@ -10,9 +10,7 @@ from coufc.stable.reduce import Reduced, principal_axes
 
 _NOISE_KNEE = 2.0  # times the median spread: what lies below is not raised to the level of signal
 _TAIL = 0.6  # the weight of what the components leave
-_WEAKEST = 1.0
 _TAIL_MATTERS = 0.005  # its least share in the variance of cosines
-_TQ = _TK = 1
 _LIFT = 2.0
 
 
@@ -31,7 +29,8 @@ class Levelling:
 def fit_levelling(rows: Reduced, width: int, n_clusters: int) -> Levelling:
     """Give a direction of spread ``s`` the length ``s / sqrt(s^2 + knee^2)``.
 
-    The knee is the spread of the first direction that the clusters do not need.
+    The knee is the spread of the first direction that the clusters do not need, but no less
+    than that of the weakest one above the noise, which is thus never raised.
     """
     scores = rows.scores[rows.usable]
     rotation, spreads = principal_axes(scores, scores.shape[1])
@@ -41,8 +40,8 @@ def fit_levelling(rows: Reduced, width: int, n_clusters: int) -> Levelling:
     rest = np.sqrt(rows.rest[rows.usable].mean() / max(left_out, 1))
     median = np.median(np.r_[spreads, np.full(left_out, min(rest, spreads[-1]))])
     above_noise = spreads[spreads > _NOISE_KNEE * median]
-    weakest = above_noise[-1] * _WEAKEST if len(above_noise) else 0
-    knee = max(_TQ * spreads[min(int(_TK * n_clusters), len(spreads) - 1)], _NOISE_KNEE * median, weakest)
+    weakest = above_noise[-1] if len(above_noise) else 0
+    knee = max(spreads[min(n_clusters, len(spreads) - 1)], _NOISE_KNEE * median, weakest)
     gains = 1 / np.hypot(spreads, knee)
     lengths = (spreads * gains) ** 2
     noise = spreads[-1] if left_out else median

@@ -15,10 +15,9 @@ from coufc.stable.level import Levelling, on_sphere
 from coufc.stable.prepare import Prepared
 from coufc.stable.reduce import Reduced, Reduction
 
+MOST_NEIGHBOURS = 50
 _BLOCK_CELLS = 2**18
 _OWN_SHARE = 1 / 3  # of a sample's weight, for its neighbours in single views
-_MOST_NEIGHBOURS = 50
-_MOST_OWN = 50
 _TAIL_BUDGET = 1e10  # multiplications in a dense product
 _SPARSE_COST = 25  # of one in a sparse product
 _TIE = 1e-6
@@ -51,12 +50,12 @@ class Links:
     graph: csr_array
     joint: csr_array  # its part that is over all views
     own: list[csr_array]  # directed
-    apart: bool  # whether the samples lie on separate islands
+    islands: Array
 
 
-def neighbour_count(n_samples: int, n_clusters: int) -> int:
-    """Two thirds of an average cluster, within 3 to 50."""
-    return int(np.clip(n_samples / (1.5 * n_clusters), 3, _MOST_NEIGHBOURS))
+def neighbour_count(n_samples: int, n_clusters: int, most: int = MOST_NEIGHBOURS) -> int:
+    """Two thirds of an average cluster, from 3 to ``most``."""
+    return int(np.clip(n_samples / (1.5 * n_clusters), 3, most))
 
 
 def view_likeness(
@@ -103,7 +102,7 @@ def link_views(
 ) -> Links:
     """One symmetric graph, mostly of the neighbours over all views and partly of each one's own."""
     alone = list(np.eye(len(views))) if len(views) > 1 else []
-    joint, *own = link(views, [weights, *alone], [count] + [min(count, _MOST_OWN)] * len(alone))
+    joint, *own = link(views, [weights, *alone], count)
     own = own or [joint]
     shares = (_OWN_SHARE * weights).astype(np.float32)
     parts = (graph * share for graph, share in zip(own, shares, strict=True) if share)
@@ -117,10 +116,10 @@ def link_views(
         if apart:
             graph.data *= islands[sources] == islands[graph.indices]
             graph.eliminate_zeros()
-    return Links(graphs[0], graphs[1], own, bool(apart))
+    return Links(graphs[0], graphs[1], own, islands)
 
 
-def link(views: list[Likeness], weightings: list[Array], counts: list[int]) -> list[csr_array]:
+def link(views: list[Likeness], weightings: list[Array], count: int) -> list[csr_array]:
     """For each weighting, the directed graph by the weighted sum of the views' likenesses."""
     n = len(views[0].left)
 
@@ -129,10 +128,7 @@ def link(views: list[Likeness], weightings: list[Array], counts: list[int]) -> l
         for view, block in zip(views, blocks, strict=True):
             view.block(rows, block)
             np.fill_diagonal(block[:, rows], -1e9)
-        return [
-            _nearest(_weighted_sum(blocks, w), count)
-            for w, count in zip(weightings, counts, strict=True)
-        ]
+        return [_nearest(_weighted_sum(blocks, weights), count) for weights in weightings]
 
     blocks = map_pieces(link_block, row_blocks(n, max(_BLOCK_CELLS // n, 64)))
     return [vstack(parts, format="csr") for parts in zip(*blocks, strict=True)]

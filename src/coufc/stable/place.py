@@ -111,7 +111,7 @@ class Stages:
 
     def _place(self, views: list[Reduced], present: Array) -> Placed:
         levelled = [each.apply(view) for each, view in zip(self.levellings, views, strict=True)]
-        coordinates = self.space.apply(levelled)
+        coordinates, seen = self.space.apply(levelled)
         nearest, gaps = self.atlas.search(coordinates)
         links = self.atlas.links(nearest)
         closeness = self.centres.closeness(coordinates)
@@ -122,7 +122,7 @@ class Stages:
         self.factorisation.improve(codes, stack(views), pull, np.ones(len(codes)), _CODE_PASSES)
         distances = self.atlas.distances(views, links, gaps)
         strangeness = self.norms.strangeness(distances, links, blanks(views, present))
-        chance = self.centres.chance(closeness, votes, labels) * (links @ self.firmness)
+        chance = self.centres.chance(closeness, votes, labels, seen) * (links @ self.firmness)
         confidence, strangeness = doubt(chance, strangeness, coordinates)
         found = labels, confidence, strangeness, gaps[:, -1], coordinates, codes, nearest
         return Placed(*found, twin=np.full(len(labels), -1))

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 from coufc.cluster.kmeans import kmeans
 from coufc.cluster.members import overlaps
 from coufc.core.dataset import Array
-from coufc.core.matrices import reciprocal
 from coufc.core.parallel import map_pieces
 from coufc.graph.components import orthonormal
 from coufc.stable.cut import Spectrum
@@ -24,10 +23,10 @@ class Redrawn:
 
 def redraw(graph: csr_array, spectrum: Spectrum, labels: Array, seed: int) -> Redrawn:
     n, k = len(labels), labels.max() + 1
-    if k == 1 or n < 2 * k:
+    if k == 1 or n < 3 * k:
         return Redrawn(np.full(k, float(k == 1)), np.ones(n))
-    roots = np.sqrt(graph.sum(axis=1))[:, np.newaxis]
-    basis = spectrum.vectors * reciprocal(roots).astype(np.float32)
+    roots = np.sqrt(graph.sum(axis=1) + 1e-6)[:, np.newaxis]
+    basis = spectrum.vectors / roots
 
     def cut_half(rows: Array) -> tuple[Array, Array]:
         embedding = _spectrum_within(graph[rows][:, rows], basis[rows]).embedding(k)
@@ -57,7 +56,7 @@ def find_firmness(chance: Array, kept: Array, links: csr_array) -> Array:
 
 def _spectrum_within(graph: csr_array, basis: Array) -> Spectrum:
     """The best eigenvectors that are mixtures of the columns of ``basis``."""
-    roots = np.sqrt(graph.sum(axis=1) + 1e-9)[:, np.newaxis]
+    roots = np.sqrt(graph.sum(axis=1) + 1e-6)[:, np.newaxis]
     vectors = orthonormal(basis * roots)
     values, rotation = np.linalg.eigh((vectors / roots).T @ (graph @ (vectors / roots)))
     return Spectrum(np.maximum(1 - values[::-1], 0), vectors @ rotation[:, ::-1])

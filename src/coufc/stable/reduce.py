@@ -12,7 +12,6 @@ from coufc.stable.prepare import Prepared
 
 _EXACT_UP_TO = 256  # columns
 _POWER_ITERATIONS = 4
-_THIN = 1
 _FILL_ROUNDS = 6
 
 
@@ -75,8 +74,13 @@ def fit_reduction(
     directions = np.zeros((values.shape[1], len(spreads)), np.float32)
     directions[varying] = found
     if depth_slope is not None:
-        # Groups may differ in depth, so along the components only the known slope is taken out.
-        trend[1] += _THIN * directions @ (directions.T @ (depth_slope - trend[1]))
+        # Groups may differ in depth. So the fitted slope is a direction too, and along the
+        # directions only the slope that depth is known to cause is taken out.
+        apart = trend[1] - directions @ (directions.T @ trend[1])
+        if (length := np.linalg.norm(apart)) > 1e-3 * np.linalg.norm(trend[1]):
+            directions = np.column_stack([directions, apart / length])
+            spreads = np.append(spreads, spreads[-1:] if len(spreads) else length)
+        trend[1] += directions @ (directions.T @ (depth_slope - trend[1]))
     fourth = (variances[varying] ** 2).sum() or 1
     edge = np.sqrt(fourth / (variances[varying].sum() or 1)) + np.sqrt(variances.sum().clip(0) / n)
     return Reduction(trend, usual, directions, spreads, len(varying), float(edge))

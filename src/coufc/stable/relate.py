@@ -5,12 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from coufc.cluster.members import cluster_means
 from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces
 from coufc.stable.batches import Alignment, fit_alignment
 from coufc.stable.islands import close_count, flat_points
 from coufc.stable.level import Levelling, fit_levelling
-from coufc.stable.link import Likeness, Links, link_views, neighbour_count, view_likeness
+from coufc.stable.link import (
+    MOST_NEIGHBOURS,
+    Likeness,
+    Links,
+    link_views,
+    neighbour_count,
+    view_likeness,
+)
 from coufc.stable.prepare import Preparation, Prepared
 from coufc.stable.reduce import Reduced, Reduction, fit_reduction
 from coufc.stable.sharing import Sharing, measure_sharing
@@ -48,14 +56,16 @@ class Relations:
     def graph(self) -> csr_array:
         return self.links.graph
 
+    def centres(self, labels: Array) -> Array:
+        """The clusters' means in the weighted views, before levelling."""
+        views = zip(self.views, self.weights, strict=True)
+        return np.hstack(
+            [cluster_means(view.scores, labels) * weight**0.5 for view, weight in views]
+        )
+
 
 def relate(
-    landmarks: Landmarks,
-    n_clusters: int,
-    wishes: Array,
-    n_neighbors: int | None,
-    seed: int,
-    most_neighbours: int = 50,
+    landmarks: Landmarks, n_clusters: int, wishes: Array, n_neighbors: int | None, seed: int
 ) -> Relations:
     prepared, each_view = landmarks.prepared, range(len(landmarks.prepared))
     rank = 2 * n_clusters + 20
@@ -82,12 +92,19 @@ def relate(
     weights = weigh_views(reductions, levellings, sharing.lone, wishes)
     n = len(landmarks.rows)
     flat = flat_points(views, weights) if landmarks.copies.mean() < _FEW_COPIES else None
-    count = min(
-        neighbour_count(n, n_clusters), most_neighbours, n if flat is None else 2 * close_count(n)
-    )
+    count = neighbour_count(n, n_clusters, MOST_NEIGHBOURS if flat is None else 2 * close_count(n))
     links = link_views(
         likenesses, weights, landmarks.copies, n_neighbors or count, n_clusters, flat
     )
     return Relations(
-        rank, reductions, alignment, views, levellings, sharing, weights, likenesses, links, flat is not None
+        rank,
+        reductions,
+        alignment,
+        views,
+        levellings,
+        sharing,
+        weights,
+        likenesses,
+        links,
+        flat is not None,
     )

@@ -9,8 +9,9 @@ from diptest import diptest
 from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.special import ndtr
 
-from coufc.core.dataset import Array, Matrix
+from coufc.core.dataset import Array
 from coufc.core.matrices import reciprocal, row_squares, spaced_rows, to_dense
+from coufc.stable.prepare import Prepared
 from coufc.stable.reduce import find_components
 from coufc.stable.relate import Landmarks, Relations
 
@@ -22,9 +23,9 @@ _FEW_VALUES = 12
 
 def find_structure(landmarks: Landmarks, relations: Relations, labels: Array, seed: int) -> str:
     counted = np.flatnonzero(relations.weights).tolist()
-    gap = relations.links.apart or has_gap(relations, labels)
+    gap = relations.links.islands.any() or any(find_gaps(relations, labels))
     # Answers on a scale have gaps between them even when they are given at random.
-    if gap and not all(is_discrete(landmarks.prepared[v].values) for v in counted):
+    if gap and not all(is_discrete(landmarks.prepared[v]) for v in counted):
         return "clusters"
     rng = np.random.default_rng(seed)
     if not are_dependent([h for v in counted for h in _halves(landmarks, relations, v, rng)]):
@@ -32,8 +33,8 @@ def find_structure(landmarks: Landmarks, relations: Relations, labels: Array, se
     return "clusters" if gap else "gradient"
 
 
-def has_gap(relations: Relations, labels: Array) -> bool:
-    """Whether the samples thin out between any two neighbouring clusters.
+def find_gaps(relations: Relations, labels: Array) -> Iterator[bool]:
+    """For each two neighbouring clusters, whether the samples thin out between them.
 
     Neighbours are those of the shortest tree through the clusters, which must cross every gap.
     """
@@ -68,7 +69,7 @@ def has_gap(relations: Relations, labels: Array) -> bool:
         return along[reach > 0] / reach[reach > 0]
 
     pairs = list(zip(*tree.nonzero(), strict=True))
-    return any(
+    return (
         _chance_of_no_gap(positions(a, b, a), positions(a, b, b)) < _FALSE_GAP / len(pairs)
         for a, b in pairs
     )
@@ -83,9 +84,11 @@ def are_dependent(halves: list[Array]) -> bool:
     return min(chances, default=1) * len(chances) < _FALSE_DEPENDENCE and bool(chances)
 
 
-def is_discrete(values: Matrix) -> bool:
-    """Whether most columns take only a few values."""
-    rows = np.sort(to_dense(spaced_rows(values, 200)[:, :500]), axis=0)
+def is_discrete(view: Prepared) -> bool:
+    """Whether most columns take only a few values, and are not counts."""
+    if view.log_depth is not None:
+        return False
+    rows = np.sort(to_dense(spaced_rows(view.values, 200)[:, :500]), axis=0)
     counts = np.count_nonzero(np.diff(rows, axis=0), axis=0) + 1
     return bool(np.mean(counts[counts > 1] <= _FEW_VALUES) > 0.5) if counts.max() > 1 else True
 

@@ -31,10 +31,11 @@ def find_evidence(fit: Fit, seed: int) -> Evidence:
     labels, factorisation = landmarks.labels, fit.stages.factorisation
     codes = [landmarks.codes[:, columns] for columns in factorisation.columns]
     batches: list[str] = []
-    if fit.landmarks.batches is not None:
+    if relations.alignment and fit.landmarks.batches is not None:
         names, members = np.unique(fit.landmarks.batches, return_inverse=True)
         # If nothing is left, the batches were all that told the samples apart.
         flags = confounded(landmarks.coordinates, labels, members) | (fit.structure == "none")
+        flags |= np.isin(names, relations.alignment.kept)
         batches = names[flags].tolist() if len(names) > 1 else []
     return Evidence(
         split_variance(relations.views, relations.sharing, codes),

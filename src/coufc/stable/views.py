@@ -35,7 +35,7 @@ def influence(views: list[Likeness], weights: Array, labels: Array, seed: int) -
     graphs = link(
         [view.take(rows) for view in views],
         weightings,
-        [neighbour_count(len(rows), k)] * len(weightings),
+        neighbour_count(len(rows), k),
     )
 
     def cut(directed: csr_array) -> Array:

@@ -7,7 +7,7 @@ from coufc.stable.level import Levelling
 from coufc.stable.reduce import Reduction
 
 _FULL_WIDTH = 8  # columns
-_RELIABILITY_POWER = 0.3
+_RELIABILITY_POWER = 0.4
 _LEAST_RELIABILITY = 0.05
 _MUTED = 0.02
 _ABOVE_NOISE = 1.1
