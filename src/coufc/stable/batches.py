@@ -18,7 +18,7 @@ from coufc.stable.reduce import Reduced, principal_axes
 _ROUNDS = ((4, 1e4), (4, 1e4), (8, 1e4), (8, 1e4), (8, 30), (16, 30), (16, 10), (32, 10), (32, 10))
 _LEAST_GROUP = 20
 _ONE_GROUP = 0.25
-_SOFTNESS = 0.1
+_SOFTNESS = 0.03
 _NEW_BATCH_DOUBT = 3  # samples' worth of belief that a new batch needs no correction
 
 
@@ -51,7 +51,8 @@ class Alignment:
     def admit(self, name: str, views: list[Reduced]) -> "Alignment":
         """Add a batch that was not fitted, from some of its samples."""
         scores, known = _join(views)
-        codes, mean = np.zeros(len(scores), int), _batch_means(scores, known, 0 * known[:, 0])[0]
+        codes = np.zeros(len(scores), int)
+        mean = _batch_means(scores, known, codes)[0]
         trials = []
         # Its mean is a poor guess at its shift if it holds few of the groups.
         for offset in self.offsets.mean(axis=0), mean:
@@ -131,7 +132,7 @@ def _join(views: list[Reduced]) -> tuple[Array, Array]:
 
 
 def _batch_means(scores: Array, known: Array, codes: Array) -> Array:
-    batches = membership(codes.astype(int)).T
+    batches = membership(codes).T
     return (batches @ scores * reciprocal(batches @ known)).astype(np.float32)
 
 

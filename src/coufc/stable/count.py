@@ -45,12 +45,16 @@ def survey(relations: Relations, seed: int) -> Survey:
     leaks = spectrum.leaks[: most + 1].astype(np.float64)
     counts = np.arange(2, len(leaks))
 
-    def modularity(k: int) -> float:
-        table = links_between(graph, quick_cut(graph, spectrum, k, seed, starts=1))
+    def modularity(labels: Array) -> float:
+        table = links_between(graph, labels)
         return max(np.trace(table) - np.square(table.sum(axis=1)).sum(), 0.01)
 
     tried = np.unique(np.geomspace(2, counts[-1], 12).round().astype(int))
-    reached = np.interp(counts, tried, map_pieces(modularity, tried.tolist()))
+    reached = np.interp(
+        counts,
+        tried,
+        map_pieces(lambda k: modularity(quick_cut(graph, spectrum, k, seed, 1)), tried.tolist()),
+    )
     gaps = np.diff(leaks)[1:] / (leaks[2:] + _TIGHT)
     # Modularity overlooks rare groups. Behind a wide gap, clusters count as if of one size.
     if_even = 1 - (1 + np.cumsum(leaks)[1:-1]) / counts
@@ -65,7 +69,8 @@ def survey(relations: Relations, seed: int) -> Survey:
     else:
         # Where each view tells other groups apart, the eigenvalues count too few.
         for k in range(best + 1, most + 1):
-            if not all(find_gaps(relations, finer := quick_cut(graph, spectrum, k, seed))):
+            finer = quick_cut(graph, spectrum, k, seed)
+            if modularity(finer) <= modularity(fine) or not all(find_gaps(relations, finer)):
                 break
             best, fine = k, finer
     if best != counts[scores.argmax()]:

@@ -29,10 +29,16 @@ class Prepared:
 
 
 @dataclass(eq=False)
+class Depth:
+    slope: Array  # what a unit of log depth adds to each prepared column
+    may_mark_groups: bool  # cell types differ in their reads; topics hardly in their words
+
+
+@dataclass(eq=False)
 class Preparation:
     scaling: Scaling
     zeros_are_blank: bool  # a row of zeros is a failed measurement, not a value
-    depth_slope: Array | None  # what a unit of log depth adds to each prepared column
+    depth: Depth | None
 
     def apply(self, raw: Matrix, present: Array) -> Prepared:
         return self.inspect(raw, present, self.scaling.block(raw, present, np.float32))
@@ -50,7 +56,7 @@ class Preparation:
         if (usable != present).any():
             scale_rows(values, usable)
         log_depth = None
-        if self.depth_slope is not None:
+        if self.depth is not None:
             known = np.where(totals > 0, totals, scaling.fill.sum() or 1)
             log_depth = np.log(known, dtype=np.float32)
         return Prepared(values, usable, gaps, log_depth)
@@ -58,7 +64,7 @@ class Preparation:
     def describe(self) -> str:
         scheme = self.scaling.scheme
         codes = "".join(f"; {code:g} read as a gap" for code in self.scaling.codes)
-        depth = "" if self.depth_slope is None else "; what is left of depth taken out"
+        depth = "" if self.depth is None else "; what is left of depth taken out"
         return f"{scheme}: {SCHEMES[scheme]}{depth}{codes}"
 
 
@@ -71,7 +77,7 @@ def prepare(
     for v, scaling in enumerate(scalings):
         view, present = raw.views[v], raw.present[v]
         blank = scaling.scheme in _COUNTED or _zeros_are_unlikely(view, present)
-        preparations.append(Preparation(scaling, blank, _depth_slope(view, scaling, seed)))
+        preparations.append(Preparation(scaling, blank, _measure_depth(view, scaling, seed)))
         prepared.append(preparations[v].inspect(view, present, normalised.views[v]))
     return preparations, prepared
 
@@ -84,7 +90,7 @@ def _zeros_are_unlikely(view: Matrix, present: Array) -> bool:
     return bool(np.log(zero_share[zero_share < 0.1] + 0.01).sum() < -20)
 
 
-def _depth_slope(view: Matrix, scaling: Scaling, seed: int) -> Array | None:
+def _measure_depth(view: Matrix, scaling: Scaling, seed: int) -> Depth | None:
     """Discard some of the reads, and see how the prepared columns move.
 
     A regression on depth would also remove a real difference between shallow and deep groups.
@@ -98,4 +104,4 @@ def _depth_slope(view: Matrix, scaling: Scaling, seed: int) -> Array | None:
     reads = np.ceil(np.nan_to_num(full.data)).clip(1, 1e9).astype(int)
     thinned.data *= np.random.default_rng(seed).binomial(reads, _THINNING) / reads
     before, after = (column_sums(scaling.block(x, present, np.float32)) for x in (full, thinned))
-    return (after - before) / (len(present) * np.log(_THINNING))
+    return Depth((after - before) / (len(present) * np.log(_THINNING)), scaling.scheme == "reads")

@@ -8,11 +8,12 @@ from scipy.sparse import issparse
 from coufc.core.dataset import Array, Matrix
 from coufc.core.matrices import column_squares, column_sums, row_squares
 from coufc.graph.components import orthonormal
-from coufc.stable.prepare import Prepared
+from coufc.stable.prepare import Depth, Prepared
 
 _EXACT_UP_TO = 256  # columns
 _POWER_ITERATIONS = 4
-_FILL_ROUNDS = 6
+_FILL_ROUNDS = 10
+_REFITS = 4
 
 
 @dataclass(eq=False)
@@ -33,6 +34,7 @@ class Reduction:
     directions: Array
     spreads: Array  # the standard deviation along each direction
     width: int  # columns that vary
+    used: float  # of those, how many a row has a value in: few, in a short text
     noise_edge: float  # the greatest spread that independent columns would give
 
     def apply(self, rows: Prepared) -> Reduced:
@@ -40,7 +42,7 @@ class Reduction:
         values = rows.values
         if rows.gaps is not None:
             centred = values - design @ self.trend
-            values = fill_gaps(centred, rows.gaps, self.directions, self.spreads)
+            values = _fill_gaps(centred, rows.gaps, self.directions, self.spreads)
             values += design @ self.trend
         axes = np.hstack([self.directions, self.trend.T])
         products, offsets, rank = values @ axes, design @ (self.trend @ axes), len(self.spreads)
@@ -50,43 +52,49 @@ class Reduction:
         return Reduced(scores, np.maximum(rest, 0) * rows.usable, rows.usable)
 
 
-def fit_reduction(
-    rows: Prepared, rank: int, depth_slope: Array | None, rng: np.random.Generator
-) -> Reduction:
+def fit_reduction(rows: Prepared, rank: int, depth: Depth | None, seed: int) -> Reduction:
     values = rows.values if rows.usable.all() else rows.values[rows.usable]
-    n = max(values.shape[0], 1)
+    n, rng = max(values.shape[0], 1), np.random.default_rng(seed)
     squares, centre = column_squares(values) / n, column_sums(values) / n
     variances = squares - centre**2
     varying = np.flatnonzero(variances > 1e-6 * squares)
     usual = 0.0 if rows.log_depth is None else float(rows.log_depth @ rows.usable / n)
     design, trend = _design(rows, usual)[rows.usable], centre[np.newaxis].astype(np.float32)
-    if depth_slope is not None:
-        depths = design[:, 1]
-        trend = np.vstack([trend, (depths @ values - depths.sum() * trend) / (depths @ depths + 1)])
+    if depth:
+        logs = design[:, 1]
+        trend = np.vstack([trend, (logs @ values - logs.sum() * trend) / (logs @ logs + 1)])
+
     part = values if len(varying) == values.shape[1] else values[:, varying]
     found, spreads = find_components(part, design, trend[:, varying], rank, rng)
     if rows.gaps is not None:
         # Column means in the gaps would make the pattern of gaps a direction of its own.
         centred, gaps = part - design @ trend[:, varying], rows.gaps[rows.usable][:, varying]
-        for _ in range(2):
-            filled = fill_gaps(centred, gaps, found, spreads)
+        for _ in range(_REFITS):
+            filled = _fill_gaps(centred, gaps, found, spreads)
             found, spreads = find_components(filled, design, 0 * trend[:, varying], rank, rng)
     directions = np.zeros((values.shape[1], len(spreads)), np.float32)
     directions[varying] = found
-    if depth_slope is not None:
-        # Groups may differ in depth. So the fitted slope is a direction too, and along the
-        # directions only the slope that depth is known to cause is taken out.
+
+    if depth:
+        # Groups may differ in depth. So along the directions, among which is that of the fitted
+        # slope, only the slope that depth is known to cause is taken out.
         apart = trend[1] - directions @ (directions.T @ trend[1])
-        if (length := np.linalg.norm(apart)) > 1e-3 * np.linalg.norm(trend[1]):
+        if depth.may_mark_groups and (length := np.linalg.norm(apart)) > 1e-6:
             directions = np.column_stack([directions, apart / length])
             spreads = np.append(spreads, spreads[-1:] if len(spreads) else length)
-        trend[1] += directions @ (directions.T @ (depth_slope - trend[1]))
-    fourth = (variances[varying] ** 2).sum() or 1
-    edge = np.sqrt(fourth / (variances[varying].sum() or 1)) + np.sqrt(variances.sum().clip(0) / n)
-    return Reduction(trend, usual, directions, spreads, len(varying), float(edge))
+        trend[1] += directions @ (directions.T @ (depth.slope - trend[1]))
+    used = values.count_nonzero() / n if issparse(values) else len(varying)
+    edge = _noise_edge(variances[varying], n)
+    return Reduction(trend, usual, directions, spreads, len(varying), used, edge)
 
 
-def fill_gaps(centred: Array, gaps: Array, directions: Array, spreads: Array) -> Array:
+def _noise_edge(variances: Array, n_samples: int) -> float:
+    """About the greatest spread that independent columns would show (Marchenko and Pastur)."""
+    total = variances.sum() or 1
+    return float(np.sqrt(variances @ variances / total) + np.sqrt(total / n_samples))
+
+
+def _fill_gaps(centred: Array, gaps: Array, directions: Array, spreads: Array) -> Array:
     """A copy in which each gap holds what the row's other cells predict through the components."""
     filled, rows = np.where(gaps, 0, centred), np.flatnonzero(gaps.any(axis=1))
     if not len(rows) or not len(spreads):

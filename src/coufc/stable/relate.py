@@ -72,9 +72,8 @@ def relate(
     names, codes = np.unique([""] if landmarks.batches is None else landmarks.batches, False, True)
 
     def reduce(v: int) -> tuple[Reduction, Reduced]:
-        slope = landmarks.preparations[v].depth_slope
         count = rank + min(len(names) - 1, _MOST_FOR_BATCHES)
-        reduction = fit_reduction(prepared[v], count, slope, np.random.default_rng(seed))
+        reduction = fit_reduction(prepared[v], count, landmarks.preparations[v].depth, seed)
         return reduction, reduction.apply(prepared[v])
 
     reductions, views = map(list, zip(*map_pieces(reduce, each_view), strict=True))

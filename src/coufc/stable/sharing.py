@@ -69,7 +69,7 @@ def variance_of_factors(data: Dataset, factors: Factors, seed: int) -> Array:
         values = (values / (abs(values).max() or 1)).astype(np.float32)
         prepared = Prepared(values, data.present[v, rows], None, None)
         rank = 2 * factors.shared.shape[1] + 20
-        return fit_reduction(prepared, rank, None, np.random.default_rng(seed)).apply(prepared)
+        return fit_reduction(prepared, rank, None, seed).apply(prepared)
 
     views = map_pieces(reduce, range(len(data.views)))
     codes = [np.hstack([factors.shared[rows], own[rows]]) for own in factors.specific]

@@ -9,6 +9,8 @@ from coufc.stable.reduce import Reduction
 _FULL_WIDTH = 8  # columns
 _RELIABILITY_POWER = 0.4
 _LEAST_RELIABILITY = 0.05
+_USUAL_RELIABILITY = 0.8
+_USED_POWER = 0.75
 _MUTED = 0.02
 _ABOVE_NOISE = 1.1
 
@@ -24,7 +26,9 @@ def weigh_views(
     widths = np.array([reduction.width for reduction in reductions])
     reliable = np.maximum([levelling.reliability for levelling in levellings], _LEAST_RELIABILITY)
     wide = widths >= _FULL_WIDTH
-    weights = np.where(wide, reliable**_RELIABILITY_POWER, np.sqrt(widths / _FULL_WIDTH) * 0.8)
+    used = np.minimum([reduction.used / _FULL_WIDTH for reduction in reductions], 1)
+    # In a few columns, noise cannot be told from signal.
+    weights = np.where(wide, reliable**_RELIABILITY_POWER, _USUAL_RELIABILITY) * used**_USED_POWER
     peaks = np.array([r.spreads.max(initial=0) / (r.noise_edge or 1) for r in reductions])
     noise = wide & (peaks < _ABOVE_NOISE)
     outweighed = ~wide & (wide & ~noise & (wishes > 0)).any()
