@@ -13,7 +13,7 @@ from benchmarks.harness import Row, best_times, race, ratio, sized
 from benchmarks.inputs import blobs, topics
 from coufc.core.arrays import as_dataset
 from coufc.core.dataset import Dataset, Matrix
-from coufc.graph.knn import listed_graph
+from coufc.graph.lists import listed_graph
 from coufc.methods import METHODS, build
 from coufc.normalise.learn import normalise_dataset
 from coufc.selection.columns import side_by_side

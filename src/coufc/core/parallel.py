@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import cache, partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -78,3 +78,9 @@ def row_blocks(n_rows: int, most: int) -> list[slice]:
     """Cut the rows into nearly equal runs of at most ``most``."""
     count = max(1, -(-n_rows // max(1, most)))
     return [slice(n_rows * i // count, n_rows * (i + 1) // count) for i in range(count)]
+
+
+def side_by_side(first: Callable[[], Piece], second: Callable[[], Result]) -> tuple[Piece, Result]:
+    """Do two unrelated jobs at once."""
+    results: list[Any] = map_pieces(lambda job: job(), [first, second])
+    return results[0], results[1]

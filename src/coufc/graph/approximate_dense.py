@@ -12,7 +12,7 @@ from coufc.core.dataset import Array
 from coufc.core.matrices import row_squares
 from coufc.core.parallel import map_pieces, own_threads, row_blocks
 from coufc.graph.approximate import Shortlists
-from coufc.graph.knn import listed_graph
+from coufc.graph.lists import listed_graph
 
 _CELL_ROWS = 512
 _PROBES = 24  # the cells that a row searches, and at most a quarter of all

@@ -13,7 +13,7 @@ from coufc.core.dataset import Array, Dataset
 from coufc.core.matrices import reciprocal, scale_rows
 from coufc.core.parallel import map_pieces, row_blocks
 from coufc.graph.exact import query_blocks, smallest, subtract_products
-from coufc.graph.knn import listed_graph
+from coufc.graph.lists import listed_graph
 from coufc.graph.space import Points, listed_distances, place
 
 SHORTLIST_PER_NEIGHBOUR = 4

@@ -7,6 +7,7 @@ from coufc.core.dataset import Array, Dataset, Matrix
 from coufc.core.errors import InputError
 from coufc.graph.approximate_sparse import index_reads, sparse_neighbours
 from coufc.graph.exact import exact_neighbours
+from coufc.graph.lists import listed_graph, widen
 
 WEIGHTS = ("binary", "heat")
 SEARCHES = ("auto", "exact", "approximate")
@@ -94,17 +95,3 @@ def view_graphs(
         graph = knn_graph(view[rows], n_neighbors, weights, seed, search)
         graphs.append(widen(graph, rows, len(present)))
     return graphs
-
-
-def widen(graph: csr_array, rows: Array, n_samples: int, columns: Array | None = None) -> csr_array:
-    """The edges from some samples to the same, or to ``columns``, as a graph of all samples."""
-    edges, rows = graph.tocoo(), rows.astype(np.int32)
-    ends = rows if columns is None else columns.astype(np.int32)
-    return csr_array((edges.data, (rows[edges.row], ends[edges.col])), (n_samples, n_samples))
-
-
-def listed_graph(nearest: Array, strengths: Array, n_points: int | None = None) -> csr_array:
-    """The directed graph in which row ``i`` gives ``strengths[i]`` to ``nearest[i]``."""
-    n, count = nearest.shape
-    starts = np.arange(0, n * count + 1, count, dtype=np.int32)
-    return csr_array((strengths.ravel(), nearest.ravel(), starts), (n, n_points or n), copy=True)

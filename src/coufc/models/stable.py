@@ -15,12 +15,12 @@ from coufc.models.checks import check_view_weights
 from coufc.models.features import cluster_contrasts
 from coufc.models.settings import float_type, specific_counts
 from coufc.normalise.learn import Normalise
-from coufc.stable.atlas import OUTLYING
 from coufc.stable.factorise import Objective
 from coufc.stable.fit import LANDMARKS, Fit, Plan, fit_and_place
 from coufc.stable.landmarks import find_distinct
 from coufc.stable.place import Placed
 from coufc.stable.summary import all_levels, all_links, find_evidence
+from coufc.stable.trust import OUTLYING
 
 
 @dataclass(eq=False, kw_only=True)
@@ -99,7 +99,7 @@ class StableCoUFC(Estimator):
         """For each new sample, whether it is unlike all that were fitted."""
         with own_threads():
             placed = self._place(*self._new_samples(views, batch))
-        return placed.strangeness > self.stages_.norms.novel_from
+        return placed.strangeness > self.stages_.trust.novel_from
 
     def _fit(self, task: Task, in_full: bool) -> dict[str, Any]:
         data = task.data
@@ -135,22 +135,29 @@ class StableCoUFC(Estimator):
             )
         counts = specific_counts(self.n_specific, len(task.data.views))
         return Plan(
-            task.n_clusters or None,
+            task.n_clusters,
             self.normalise,
             check_view_weights(self.view_weights, task.data.view_names),
             self.n_neighbors,
             self.n_landmarks,
-            Objective(counts, self.alpha, self.beta, self.specific_cost, self.max_iter, self.tol),
+            Objective(
+                counts,
+                self.alpha,
+                self.beta,
+                self.specific_cost,
+                self.max_iter,
+                self.tol,
+                task.on_sweep,
+            ),
             task.seed,
-            task.on_sweep,
         )
 
     def _findings(self, task: Task, fit: Fit, placed: Placed) -> dict[str, Any]:
         data, evidence = task.data, find_evidence(fit, task.seed)
         if names := evidence.confounded_batches:
             warnings.warn(
-                f"{len(names)} batch(es) cannot be told from a group ({', '.join(names[:5])}), so a "
-                "real difference may have been removed, or a false one left.",
+                f"{len(names)} batch(es) cannot be told from a group ({', '.join(names[:5])}), "
+                "so a real difference may have been removed, or a false one left.",
                 stacklevel=5,
             )
         prepared, labels = fit.landmarks.prepared, fit.stages.landmarks.labels

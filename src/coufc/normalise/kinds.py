@@ -76,4 +76,4 @@ def _are_components(view: Matrix, columns: Columns) -> bool:
 
 def _rank_correlation(a: Array, b: Array) -> float:
     ranks = [np.unique(values, return_inverse=True)[1] for values in (a, b)]
-    return float(np.corrcoef(*ranks)[0, 1]) if all(r.any() for r in ranks) else 0.0
+    return float(np.corrcoef(ranks[0], ranks[1])[0, 1]) if all(r.any() for r in ranks) else 0.0

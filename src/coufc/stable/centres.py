@@ -1,6 +1,6 @@
 """The chance of each cluster for a sample, from its place and from its neighbours' clusters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,8 +10,10 @@ from coufc.core.dataset import Array
 from coufc.core.matrices import row_squares
 
 _RIDGE = 0.1
-_VOTE = 6.0  # the log odds that a unanimous vote adds
+_VOTE = 12.0  # the log odds that a unanimous vote adds
 _ROUNDS = 2
+_SOFT_ROUNDS = 5
+_OVERFIT = 7.0  # the squared separation that chance gives if dimensions x clusters = samples
 _MISFIT = 0.04
 
 
@@ -24,6 +26,7 @@ class Centres:
     sizes: Array
     within: float  # the share of the variance that lies within clusters
     trust: float  # 0 where clusters are curved, so that their centres mislead
+    temperature: float = 1.0  # how much too far apart they are
 
     def closeness(self, coordinates: Array, own: Array | None = None) -> Array:
         """Log odds of each cluster. Rows that are in the means are left out of their ``own``."""
@@ -41,7 +44,7 @@ class Centres:
 
     def chance(self, closeness: Array, votes: Array, labels: Array, seen: Array) -> Array:
         """Of each sample's label. What it has not ``seen`` of the space adds to its noise."""
-        noise = 1 + (1 / seen - 1) / self.within
+        noise = self.temperature + (1 / seen - 1) / self.within
         chances = (
             self.trust * soft_members(closeness / noise[:, np.newaxis]) + (1 - self.trust) * votes
         )
@@ -58,7 +61,8 @@ def refine(coordinates: Array, graph: csr_array, labels: Array) -> tuple[Centres
         moved = np.where(emptied[labels], labels, moved)
         labels = moved if len(np.unique(moved)) == labels.max() + 1 else labels
     labels = by_size(labels)
-    return fit_centres(coordinates, labels, neighbours_votes(graph, labels)), labels
+    centres = fit_centres(coordinates, labels, neighbours_votes(graph, labels))
+    return replace(centres, temperature=_temperature(centres, coordinates)), labels
 
 
 def neighbours_votes(links: csr_array, labels: Array) -> Array:
@@ -83,3 +87,24 @@ def fit_centres(coordinates: Array, labels: Array, votes: Array) -> Centres:
     wrong = centres.closeness(coordinates).argmax(axis=1) != labels
     centres.trust = float(np.clip(1 - (sure & wrong).sum() / (_MISFIT * max(sure.sum(), 25)), 0, 1))
     return centres
+
+
+def _temperature(centres: Centres, coordinates: Array) -> float:
+    """Borders drawn through overlapping groups push their means apart, and shrink their spread.
+
+    Returns the separation of the means over what is left of it in a mixture with no borders.
+    """
+    points = coordinates @ centres.whitening
+    n, means, sizes = len(points), centres.means, centres.sizes
+    squares, separations = points.T @ points / n, []
+    for _ in range(_SOFT_ROUNDS + 1):
+        within = squares - (means.T * (sizes / n)) @ means
+        slopes = np.linalg.solve(within + _RIDGE * np.eye(len(within), dtype=np.float32), means.T)
+        products = means @ slopes
+        gaps = np.add.outer(products.diagonal(), products.diagonal()) - 2 * products
+        separations.append(np.average(np.sort(gaps)[:, min(1, len(gaps) - 1)], weights=sizes))
+        members = soft_members(points @ slopes - products.diagonal() / 2 + np.log(sizes))
+        sizes = members.sum(axis=0) + 1e-6
+        means = members.T @ points / sizes[:, np.newaxis]
+    chance = _OVERFIT * np.sqrt(len(within) * len(means) / n)
+    return float(np.clip(separations[0] / max(separations[-1] - chance, 1e-9), 1, 10))

@@ -7,20 +7,23 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
+from coufc.cluster.agreement import modularity
 from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces
-from coufc.stable.cut import find_spectrum, links_between, quick_cut
-from coufc.stable.relate import Relations
+from coufc.stable.cut import Spectrum, find_spectrum, links_between, quick_cut
+from coufc.stable.relate import Landmarks, Relations, relate
 from coufc.stable.structure import find_gaps
 
 MOST_CLUSTERS = 150
+_GUESS, _NEIGHBOURS = 20, 20  # the clusters and neighbours that the surveyed graph is made for
+_TRIALS = 10
 _USUAL_MOST = 32  # more are tried only if this many still leak little
 _LITTLE_LEAK = 0.35
 _LEAST_CLUSTER_SIZE = 6
 _MOST_LEVELS = 5
 _LEVEL_RATIO = 1.3
 _TIGHT = 0.1  # below this leak, one cut is as good as another, however their ratio looks
-_NO_GAP = 0.15  # the merit of a number of clusters with no eigengap behind it
+_NO_GAP = 0.08  # the merit of a number of clusters with no eigengap behind it
 _MODULARITY_POWER = 4
 _WIDE_GAP = 0.3
 _SLICED = 0.5
@@ -35,55 +38,65 @@ class Survey:
     levels: list[Array]  # the landmarks' labels at the other numbers worth offering
 
 
-def survey(relations: Relations, seed: int) -> Survey:
-    """Score each number by the eigengap behind it, and by the modularity that it reaches."""
-    graph, n = relations.graph, relations.graph.shape[0]
+def survey(landmarks: Landmarks, wishes: Array, n_neighbors: int | None, seed: int) -> Survey:
+    n = len(landmarks.rows)
+    guess, count = min(max(n // 20, 2), _GUESS), min(max(n // 8, 3), _NEIGHBOURS)
+    relations = relate(landmarks, guess, wishes, n_neighbors or count, seed)
+    graph = relations.graph
     most = min(max(n // _LEAST_CLUSTER_SIZE, min(n // 2, 8), 2), MOST_CLUSTERS, n - 1)
-    spectrum = find_spectrum(graph, min(most, _USUAL_MOST), seed)
+    spectrum = find_spectrum(graph, min(most, _USUAL_MOST), seed, spare=1)
     if most > _USUAL_MOST and spectrum.leaks[_USUAL_MOST] < _LITTLE_LEAK:
-        spectrum = find_spectrum(graph, most, seed)
-    leaks = spectrum.leaks[: most + 1].astype(np.float64)
-    counts = np.arange(2, len(leaks))
+        spectrum = find_spectrum(graph, most, seed, spare=1)
 
-    def modularity(labels: Array) -> float:
-        table = links_between(graph, labels)
-        return max(np.trace(table) - np.square(table.sum(axis=1)).sum(), 0.01)
-
-    tried = np.unique(np.geomspace(2, counts[-1], 12).round().astype(int))
-    reached = np.interp(
-        counts,
-        tried,
-        map_pieces(lambda k: modularity(quick_cut(graph, spectrum, k, seed, 1)), tried.tolist()),
-    )
-    gaps = np.diff(leaks)[1:] / (leaks[2:] + _TIGHT)
-    # Modularity overlooks rare groups. Behind a wide gap, clusters count as if of one size.
-    if_even = 1 - (1 + np.cumsum(leaks)[1:-1]) / counts
-    reached = np.where(gaps > _WIDE_GAP, np.maximum(reached, if_even), reached)
-    scores = (gaps + _NO_GAP) * (reached / reached.max()) ** _MODULARITY_POWER
-
-    best = int(counts[scores.argmax()])
-    fine = quick_cut(graph, spectrum, best, seed)
-    if relations.flat:
-        if spectrum.gap(best) > _SLICED and 1 < (clouds := _count_clouds(graph, fine)) < best:
-            best, fine = clouds, quick_cut(graph, spectrum, clouds, seed)
-    else:
-        # Where each view tells other groups apart, the eigenvalues count too few.
-        for k in range(best + 1, most + 1):
-            finer = quick_cut(graph, spectrum, k, seed)
-            if modularity(finer) <= modularity(fine) or not all(find_gaps(relations, finer)):
-                break
-            best, fine = k, finer
-    if best != counts[scores.argmax()]:
-        scores[best - 2] = scores.max() + _NO_GAP
-
-    families = _families(relations, fine)
-    chosen = [best, *(int(labels.max()) + 1 for labels in families)]
-    for k in counts[np.argsort(-scores, kind="stable")].tolist():
+    scores = _score_counts(graph, spectrum, seed)
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    best, labels = _adjust(relations, spectrum, ranked[0], seed)
+    if best != ranked[0]:
+        scores[best] = scores[ranked[0]] + _NO_GAP
+    families = _families(relations, labels)
+    chosen = [best, *(int(each.max()) + 1 for each in families)]
+    for k in ranked:
         if all(max(k / other, other / k) >= _LEVEL_RATIO for other in chosen):
             chosen.append(k)
     others = chosen[1 + len(families) : _MOST_LEVELS]
     levels = families + map_pieces(lambda k: quick_cut(graph, spectrum, k, seed), others)
-    return Survey(best, dict(zip(counts.tolist(), scores.tolist(), strict=True)), levels)
+    return Survey(best, scores, levels)
+
+
+def _score_counts(graph: csr_array, spectrum: Spectrum, seed: int) -> dict[int, float]:
+    """Score each number by the eigengap behind it, and by the modularity that it reaches."""
+    leaks = spectrum.leaks.astype(np.float64)
+    counts = np.arange(2, len(leaks))
+    gaps = np.diff(leaks)[1:] / (leaks[2:] + _TIGHT)
+    tried = np.unique(np.geomspace(2, counts[-1], _TRIALS).round().astype(int)).tolist()
+    measured = map_pieces(
+        lambda k: modularity(quick_cut(graph, spectrum, k, seed, 1), graph), tried
+    )
+    reached = np.interp(counts, tried, measured).clip(0.01)
+    # Modularity overlooks rare groups. Behind a wide gap, clusters count as if of one size.
+    if_even = 1 - (1 + np.cumsum(leaks)[1:-1]) / counts
+    reached = np.where(gaps > _WIDE_GAP, np.maximum(reached, if_even), reached)
+    # The first cuts of any graph are its cheapest, so their gaps count less.
+    scores = (gaps * (1 - 1 / counts) + _NO_GAP) * (reached / reached.max()) ** _MODULARITY_POWER
+    return dict(zip(counts.tolist(), scores.tolist(), strict=True))
+
+
+def _adjust(relations: Relations, spectrum: Spectrum, k: int, seed: int) -> tuple[int, Array]:
+    """Correct the best score's number by where the samples thin out; return it and its cut."""
+    graph = relations.graph
+    labels = quick_cut(graph, spectrum, k, seed)
+    if relations.flat:
+        if spectrum.gap(k) > _SLICED and 1 < (clouds := _count_clouds(graph, labels)) < k:
+            return clouds, quick_cut(graph, spectrum, clouds, seed)
+        return k, labels
+    # Where each view tells other groups apart, the eigenvalues count too few.
+    while k + 1 < len(spectrum.leaks):
+        finer = quick_cut(graph, spectrum, k + 1, seed)
+        gains = modularity(finer, graph) > modularity(labels, graph)
+        if not (gains and all(find_gaps(relations, finer))):
+            break
+        k, labels = k + 1, finer
+    return k, labels
 
 
 def _count_clouds(graph: csr_array, slices: Array) -> int:

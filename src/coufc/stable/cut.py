@@ -1,4 +1,4 @@
-"""Cut a graph into clusters, and see how well each comes back when the samples are redrawn."""
+"""Cut a graph into clusters by its leading eigenvectors."""
 
 from dataclasses import dataclass
 
@@ -36,7 +36,7 @@ class Spectrum:
 
     def embedding(self, n_clusters: int, fade: float = _FADES[0]) -> Array:
         """Unit rows of faded eigenvectors. A hard stop is unstable where there is no gap."""
-        count = min(vectors_needed(n_clusters), len(self.leaks))
+        count = min(_vectors_needed(n_clusters), len(self.leaks))
         unit = max(self.leaks[min(n_clusters, count - 1)], 1e-4)
         weights = np.exp(-fade * self.leaks[:count] / unit).astype(np.float32)
         weights[n_clusters:] *= min(self.gap(n_clusters) / _CLEAR_GAP, 1) ** 3
@@ -44,12 +44,13 @@ class Spectrum:
         return unit_rows(self.vectors[:, :kept] * weights[:kept])
 
 
-def vectors_needed(n_clusters: int) -> int:
+def _vectors_needed(n_clusters: int) -> int:
     return n_clusters + min(n_clusters, 40) + 5
 
 
-def find_spectrum(graph: csr_array, n_clusters: int, seed: int) -> Spectrum:
-    count = min(vectors_needed(n_clusters), graph.shape[0])
+def find_spectrum(graph: csr_array, n_clusters: int, seed: int, spare: int = 0) -> Spectrum:
+    """As many eigenvectors as clusters, and ``spare`` more: by default, all that a cut uses."""
+    count = min(n_clusters + spare if spare else _vectors_needed(n_clusters), graph.shape[0])
     values, vectors = leading_eigenvectors(graph, count, seed, exact=n_clusters)
     return Spectrum(np.maximum(1 - values, 0), vectors)
 
@@ -77,17 +78,16 @@ def cut(relations: Relations, spectrum: Spectrum, n_clusters: int, seed: int) ->
     if spectrum.gap(k) < _CLEAR_GAP:
         return quick_cut(graph, spectrum, k, seed, starts=3)
 
-    def by_fading(fade: float) -> list[Array]:
-        return [kmeans(spectrum.embedding(k, fade), k, seed, n_init=3)]
+    def by_fading(fade: float) -> list[tuple[Array, float]]:
+        return [_settle(graph, kmeans(spectrum.embedding(k, fade), k, seed, n_init=3))]
 
-    def by_merging(count: int) -> list[Array]:
+    def by_merging(count: int) -> list[tuple[Array, float]]:
         fine = kmeans(unit_rows(spectrum.vectors[:, :count]), count, seed, n_init=2)
         table = links_between(graph, fine)
-        return [_merge(table, k, power)[fine] for power in _MERGE_POWERS]
+        return [_settle(graph, _merge(table, k, power)[fine]) for power in _MERGE_POWERS]
 
-    counts = {min(k + k // 2 + 4, width), width}
-    ways = [(by_fading, fade) for fade in _FADES] + [(by_merging, count) for count in counts]
-    found = map_pieces(lambda way: [_settle(graph, each) for each in way[0](way[1])], ways)
+    found = map_pieces(by_fading, _FADES)
+    found += map_pieces(by_merging, sorted({min(k + k // 2 + 4, width), width}))
     cuts, leaks = zip(*(each for part in found for each in part), strict=True)
     likeness = [sum(adjusted_rand(overlaps(a, b)) for b in cuts) for a in cuts]
     usual, tightest = np.argmax(likeness), np.argmin(leaks)

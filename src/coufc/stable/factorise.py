@@ -19,7 +19,9 @@ from coufc.core.matrices import row_squares
 from coufc.core.parallel import map_pieces
 from coufc.factorise.coordinates import descend_columns
 from coufc.factorise.solution import Factors, OnSweep, Solution, descend
+from coufc.stable.link import symmetric
 from coufc.stable.reduce import Reduced, Reduction, principal_axes
+from coufc.stable.relate import Relations
 
 _START_NOISE = 0.05
 _PASSES = 3  # over a factor, for each product with the data
@@ -42,6 +44,7 @@ class Objective:
     specific_cost: float
     max_iter: int
     tol: float
+    on_sweep: OnSweep | None = None
 
 
 @dataclass(eq=False)
@@ -99,17 +102,15 @@ class Factorisation:
 
 
 def factorise(
-    reductions: list[Reduction],
-    views: list[Reduced],
-    graph: csr_array,
-    labels: Array,
-    objective: Objective,
-    seed: int,
-    on_sweep: OnSweep | None,
+    relations: Relations, links: csr_array, labels: Array, objective: Objective, seed: int
 ) -> tuple[Factorisation, Array, Solution]:
     """Start at the clusters, and each view's specific factors at the groups that they leave."""
-    solver = _Solver(reductions, views, graph, objective, _start(views, labels, objective, seed))
-    solution = descend(iter(solver), objective.max_iter, objective.tol, on_sweep, solver.squares)
+    start = _start(relations.views, labels, objective, seed)
+    solver = _Solver(relations.reductions, relations.views, symmetric(links), objective, start)
+    sweeps = iter(solver)
+    solution = descend(
+        sweeps, objective.max_iter, objective.tol, objective.on_sweep, solver.squares
+    )
     return solver.fitted, solver.codes, solution
 
 

@@ -7,38 +7,31 @@ import numpy as np
 
 from coufc.core.dataset import Array, Dataset
 from coufc.core.errors import InputError
-from coufc.factorise.solution import OnSweep, Solution
+from coufc.core.parallel import side_by_side
+from coufc.factorise.solution import Solution
 from coufc.normalise.learn import Normalise
-from coufc.stable.atlas import fit_norms, make_atlas
-from coufc.stable.centres import neighbours_votes, refine
+from coufc.stable.atlas import make_atlas
 from coufc.stable.count import Survey, survey
-from coufc.stable.cut import cut, find_spectrum
 from coufc.stable.factorise import Objective, factorise
-from coufc.stable.focus import fit_space
-from coufc.stable.landmarks import Distinct, draw_landmarks, find_distinct, uncovered
-from coufc.stable.link import symmetric
-from coufc.stable.place import Placed, Stages, blanks, doubt
-from coufc.stable.prepare import prepare
-from coufc.stable.redraw import find_firmness, redraw
-from coufc.stable.relate import Landmarks, Relations, relate
-from coufc.stable.structure import find_structure
+from coufc.stable.landmarks import draw_landmarks, find_distinct, uncovered
+from coufc.stable.partition import partition
+from coufc.stable.place import Placed, Stages
+from coufc.stable.relate import Landmarks, Relations, prepare_landmarks, relate
+from coufc.stable.trust import assess
 
 LANDMARKS = 4000
-_SURVEY_CLUSTERS = 20  # that the graph is made for while their number is unknown
-_SURVEY_NEIGHBOURS = 20
 _LANDMARKS_PER_CLUSTER = 20
 
 
 @dataclass(frozen=True)
 class Plan:
-    n_clusters: int | None  # None to choose
+    n_clusters: int  # 0 to choose
     normalise: Normalise
     view_weights: Array
     n_neighbors: int | None
     n_landmarks: int | None
     objective: Objective
     seed: int
-    on_sweep: OnSweep | None = None
 
 
 @dataclass(eq=False)
@@ -57,117 +50,75 @@ class Fit:
 def fit_and_place(data: Dataset, batches: Array | None, plan: Plan) -> tuple[Fit, Placed]:
     """Fit the stages on landmarks, and apply them to all samples."""
     distinct = find_distinct(data)
-    plan = _within_reach(plan, len(distinct.rows))
-    most = max(plan.n_landmarks or data.n_samples, _LANDMARKS_PER_CLUSTER * (plan.n_clusters or 1))
+    plan = replace(plan, n_clusters=_within_reach(plan.n_clusters, len(distinct.rows)))
+
+    def fit_on(chosen: Array) -> tuple[Fit, Placed]:
+        landmarks = prepare_landmarks(data, distinct, chosen, batches, plan.normalise, plan.seed)
+        fit = fit_stages(landmarks, plan)
+        return fit, fit.stages.place(data, distinct, batches)
+
+    most = max(plan.n_landmarks or data.n_samples, _LANDMARKS_PER_CLUSTER * plan.n_clusters)
     chosen = draw_landmarks(data, distinct, most, plan.seed)
-    fit = fit_stages(_landmarks(data, distinct, chosen, batches, plan), plan)
-    placed = fit.stages.place(data, distinct, batches)
+    fit, placed = fit_on(chosen)
     # A random draw misses rare groups, which then lie far from all landmarks.
     if len(missed := uncovered(placed.remoteness[distinct.rows], chosen, plan.seed)):
-        del fit, placed
-        chosen = np.union1d(chosen, missed)
-        fit = fit_stages(_landmarks(data, distinct, chosen, batches, plan), plan)
-        placed = fit.stages.place(data, distinct, batches)
+        del fit, placed  # to free their memory
+        return fit_on(np.union1d(chosen, missed))
     return fit, placed
 
 
 def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
-    seed = plan.seed
-    surveyed = None if plan.n_clusters else survey_levels(landmarks, plan)
+    seed, wishes = plan.seed, plan.view_weights
+    surveyed = None if plan.n_clusters else survey(landmarks, wishes, plan.n_neighbors, seed)
     k = surveyed.best if surveyed else plan.n_clusters
-    assert k
-
-    relations = relate(landmarks, k, plan.view_weights, plan.n_neighbors, seed)
-    views, graph = relations.views, relations.graph
-    levelled = [each.apply(view) for each, view in zip(relations.levellings, views, strict=True)]
-    space = fit_space(levelled, relations.weights, graph, relations.rank)
-    coordinates, seen = space.apply(levelled)
-
-    spectrum = find_spectrum(graph, max(k, 2), seed)
-    centres, labels = refine(coordinates, graph, cut(relations, spectrum, max(k, 2), seed))
-    structure = find_structure(landmarks, relations, labels, seed)
-    if k == 1 or (surveyed and structure == "none"):
-        centres, labels = refine(coordinates, graph, 0 * labels)
-
-    atlas = make_atlas(coordinates, views, seed)
-    nearest, gaps = atlas.search(coordinates, skip=1)
-    links = atlas.links(nearest)
-    factorisation, codes, solution = factorise(
-        relations.reductions, views, symmetric(links), labels, plan.objective, seed, plan.on_sweep
+    relations = relate(landmarks, k, wishes, plan.n_neighbors, seed)
+    clusters = partition(landmarks, relations, k, not surveyed, seed)
+    atlas = make_atlas(clusters.coordinates, relations.views, seed)
+    near = atlas.search(clusters.coordinates, skip=1)
+    (factorisation, codes, solution), assessed = side_by_side(
+        lambda: factorise(relations, near.links, clusters.labels, plan.objective, seed),
+        lambda: assess(relations, clusters, atlas, near, landmarks.present, seed),
     )
-
-    distances, blank = atlas.distances(views, links, gaps), blanks(views, landmarks.present)
-    norms = fit_norms(distances, links, blank)
-    closeness = centres.closeness(coordinates, labels)
-    chance = centres.chance(closeness, neighbours_votes(graph, labels), labels, seen)
-    redrawn = redraw(relations.links.joint, spectrum, labels, seed)
-    firmness = find_firmness(chance, redrawn.kept, links)
-    chance *= firmness
-    confidence, strangeness = doubt(chance, norms.strangeness(distances, links, blank), coordinates)
-    found = labels, confidence, strangeness, gaps[:, -1], coordinates, codes, nearest
+    found = clusters.labels, assessed.confidence, assessed.strangeness, clusters.coordinates, codes
     stages = Stages(
         landmarks.preparations,
         relations.reductions,
         relations.alignment,
         relations.levellings,
-        space,
-        centres,
+        clusters.space,
+        clusters.centres,
         factorisation,
         atlas,
-        norms,
-        firmness,
-        Placed(*found, twin=np.arange(len(labels), dtype=np.int32)),
+        assessed.trust,
+        Placed(*found, near.nearest, near.squares[:, -1], twin=np.arange(len(codes), dtype="i4")),
         landmarks.keys,
     )
-    return Fit(stages, landmarks, relations, redrawn.stability, surveyed, structure, solution)
-
-
-def survey_levels(landmarks: Landmarks, plan: Plan) -> Survey:
-    n = len(landmarks.rows)
-    k, count = (
-        int(np.clip(n // 20, 2, _SURVEY_CLUSTERS)),
-        int(np.clip(n // 8, 3, _SURVEY_NEIGHBOURS)),
+    return Fit(
+        stages, landmarks, relations, assessed.stability, surveyed, clusters.structure, solution
     )
-    relations = relate(landmarks, k, plan.view_weights, plan.n_neighbors or count, plan.seed)
-    return survey(relations, plan.seed)
-
-
-def _landmarks(
-    data: Dataset, distinct: Distinct, chosen: Array, batches: Array | None, plan: Plan
-) -> Landmarks:
-    rows = distinct.rows[chosen]
-    return Landmarks(
-        rows,
-        distinct.keys[chosen],
-        distinct.copies[chosen],
-        data.present[:, rows],
-        None if batches is None else batches[rows],
-        *prepare(data, rows, plan.normalise, plan.seed),
-    )
-
-
-def _within_reach(plan: Plan, n_distinct: int) -> Plan:
-    if n_distinct == 1:
-        raise InputError(
-            "All samples are identical, so there is nothing to cluster. Check the data."
-        )
-    if (plan.n_clusters or 0) > n_distinct:
-        warnings.warn(
-            f"There are only {n_distinct} distinct samples, and identical ones share a cluster, "
-            f"so there are {n_distinct} clusters and not {plan.n_clusters}.",
-            stacklevel=6,
-        )
-    elif plan.n_clusters or n_distinct > 3:
-        return plan
-    return replace(plan, n_clusters=n_distinct)
 
 
 def choose_n_clusters(data: Dataset, seed: int = 0) -> tuple[int, dict[int, float]]:
     """The best number of clusters from 2 on, and each one's score, for use by other methods."""
-    distinct, weights = find_distinct(data), np.ones(len(data.views))
-    plan = Plan(None, "auto", weights, None, LANDMARKS, Objective([], 0, 0, 0, 0, 0), seed)
-    if count := _within_reach(plan, len(distinct.rows)).n_clusters:
+    distinct = find_distinct(data)
+    if count := _within_reach(0, len(distinct.rows)):
         return count, {count: 1.0}
     chosen = draw_landmarks(data, distinct, LANDMARKS, seed)
-    found = survey_levels(_landmarks(data, distinct, chosen, None, plan), plan)
+    landmarks = prepare_landmarks(data, distinct, chosen, None, "auto", seed)
+    found = survey(landmarks, np.ones(len(data.views)), None, seed)
     return found.best, found.evidence
+
+
+def _within_reach(n_clusters: int, n_distinct: int) -> int:
+    """The number of clusters to make of so many distinct samples; 0 if it is still to choose."""
+    if n_distinct == 1:
+        raise InputError(
+            "All samples are identical, so there is nothing to cluster. Check the data."
+        )
+    if n_clusters > n_distinct:
+        warnings.warn(
+            f"There are only {n_distinct} distinct samples, and identical ones share a cluster, "
+            f"so there are {n_distinct} clusters and not {n_clusters}.",
+            stacklevel=6,
+        )
+    return min(n_clusters, n_distinct) if n_clusters or n_distinct > 3 else n_distinct

@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from coufc.core.dataset import Array
-from coufc.graph.knn import listed_graph
+from coufc.graph.lists import listed_graph
 from coufc.stable.reduce import Reduced, principal_axes
 
 _FLAT_DIMENSIONS = 3

@@ -7,7 +7,7 @@ import numpy as np
 from coufc.core.dataset import Array, Dataset
 from coufc.core.matrices import stored_values
 from coufc.core.parallel import map_pieces, row_blocks
-from coufc.stable.atlas import OUTLYING, Atlas, Norms
+from coufc.stable.atlas import Atlas
 from coufc.stable.batches import Alignment
 from coufc.stable.centres import Centres, neighbours_votes
 from coufc.stable.factorise import Factorisation, stack
@@ -16,6 +16,7 @@ from coufc.stable.landmarks import Distinct
 from coufc.stable.level import Levelling
 from coufc.stable.prepare import Preparation
 from coufc.stable.reduce import Reduced, Reduction
+from coufc.stable.trust import Trust, blanks
 
 _BLOCK_CELLS = 2**21
 _BLOCK_ROWS = 4096
@@ -30,10 +31,10 @@ class Placed:
     labels: Array
     confidence: Array
     strangeness: Array
-    remoteness: Array  # the squared distance to the last of the nearest landmarks
     coordinates: Array
     codes: Array
     nearest: Array
+    remoteness: Array  # the squared distance to the last of them
     twin: Array  # the landmark that it is a copy of, or -1
 
     def empty(self, n_samples: int) -> "Placed":
@@ -60,8 +61,7 @@ class Stages:
     centres: Centres
     factorisation: Factorisation
     atlas: Atlas
-    norms: Norms
-    firmness: Array
+    trust: Trust
     landmarks: Placed
     keys: Array  # the landmarks', by which their copies are known
 
@@ -112,31 +112,18 @@ class Stages:
     def _place(self, views: list[Reduced], present: Array) -> Placed:
         levelled = [each.apply(view) for each, view in zip(self.levellings, views, strict=True)]
         coordinates, seen = self.space.apply(levelled)
-        nearest, gaps = self.atlas.search(coordinates)
-        links = self.atlas.links(nearest)
+        near = self.atlas.search(coordinates)
         closeness = self.centres.closeness(coordinates)
-        votes = neighbours_votes(links, self.landmarks.labels)
+        votes = neighbours_votes(near.links, self.landmarks.labels)
         labels = self.centres.decide(closeness, votes)
-        pull = links @ self.landmarks.codes
+        pull = near.links @ self.landmarks.codes
         codes = pull.copy()
         self.factorisation.improve(codes, stack(views), pull, np.ones(len(codes)), _CODE_PASSES)
-        distances = self.atlas.distances(views, links, gaps)
-        strangeness = self.norms.strangeness(distances, links, blanks(views, present))
-        chance = self.centres.chance(closeness, votes, labels, seen) * (links @ self.firmness)
-        confidence, strangeness = doubt(chance, strangeness, coordinates)
-        found = labels, confidence, strangeness, gaps[:, -1], coordinates, codes, nearest
-        return Placed(*found, twin=np.full(len(labels), -1))
-
-
-def blanks(views: list[Reduced], present: Array) -> Array:
-    """For each sample and view, whether the sample has the view but no measurement in it."""
-    return (present & ~np.array([view.usable for view in views])).T
-
-
-def doubt(chance: Array, strangeness: Array, coordinates: Array) -> tuple[Array, Array]:
-    """Confidence and strangeness, given that the clusters' odds mean little for an outlier.
-
-    A sample with no measurement at all sits at the origin, and is one.
-    """
-    strangeness = np.where(coordinates[:, :-1].any(axis=1), strangeness, np.inf)
-    return np.where(strangeness > OUTLYING, chance / 2, chance), strangeness
+        confidence, strangeness = self.trust.judge(
+            self.centres.chance(closeness, votes, labels, seen),
+            self.atlas.distances(views, near),
+            near.links,
+            blanks(views, present),
+        )
+        found = labels, confidence, strangeness, coordinates, codes
+        return Placed(*found, near.nearest, near.squares[:, -1], twin=np.full(len(labels), -1))

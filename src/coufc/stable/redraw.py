@@ -17,7 +17,7 @@ _HALVINGS = 3
 
 @dataclass(eq=False)
 class Redrawn:
-    stability: Array  # each cluster's mean overlap (Jaccard) with its best match
+    stability: Array  # each cluster's mean overlap (Jaccard) with the clusters that match it best
     kept: Array  # the share of the draws in which a landmark stays with most of its cluster
 
 
@@ -31,10 +31,12 @@ def redraw(graph: csr_array, spectrum: Spectrum, labels: Array, seed: int) -> Re
     def cut_half(rows: Array) -> tuple[Array, Array]:
         embedding = _spectrum_within(graph[rows][:, rows], basis[rows]).embedding(k)
         found = kmeans(embedding, k, seed, n_init=1)
-        table = np.zeros((k, found.max() + 1))
-        table[: labels[rows].max() + 1] = overlaps(labels[rows], found)
-        unions = table.sum(axis=0) + table.sum(axis=1, keepdims=True) - table
-        return (table / unions).max(axis=1), table.argmax(axis=0)[found] == labels[rows]
+        # A group that comes back in two pieces has still come back.
+        matched = overlaps(labels[rows], found).argmax(axis=0)[found]
+        stayed = matched == labels[rows]
+        both = np.bincount(matched, stayed, k)
+        either = np.bincount(matched, minlength=k) + np.bincount(labels[rows], minlength=k) - both
+        return both / np.maximum(either, 1), stayed
 
     # Each half gets half of every cluster, so that no small one is left out by chance.
     rng = np.random.default_rng(seed)
@@ -43,15 +45,6 @@ def redraw(graph: csr_array, spectrum: Spectrum, labels: Array, seed: int) -> Re
     matches, stayed = zip(*map_pieces(cut_half, halves), strict=True)
     kept = np.bincount(np.concatenate(halves), np.concatenate(stayed)) / _HALVINGS
     return Redrawn(np.mean(matches, axis=0), kept)
-
-
-def find_firmness(chance: Array, kept: Array, links: csr_array) -> Array:
-    """Around each landmark, how much less often samples stay than their clusters' odds promise.
-
-    The odds take the clusters for true, and know nothing of other ways to cut.
-    """
-    around = links @ (links @ np.column_stack([kept, chance]))
-    return np.minimum((around[:, 0] + 0.05) / (around[:, 1] + 1e-9), 1).astype(np.float32)
 
 
 def _spectrum_within(graph: csr_array, basis: Array) -> Spectrum:

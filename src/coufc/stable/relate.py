@@ -6,10 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coufc.cluster.members import cluster_means
-from coufc.core.dataset import Array
+from coufc.core.dataset import Array, Dataset
 from coufc.core.parallel import map_pieces
+from coufc.normalise.learn import Normalise
 from coufc.stable.batches import Alignment, fit_alignment
 from coufc.stable.islands import close_count, flat_points
+from coufc.stable.landmarks import Distinct
 from coufc.stable.level import Levelling, fit_levelling
 from coufc.stable.link import (
     MOST_NEIGHBOURS,
@@ -19,7 +21,7 @@ from coufc.stable.link import (
     neighbour_count,
     view_likeness,
 )
-from coufc.stable.prepare import Preparation, Prepared
+from coufc.stable.prepare import Preparation, Prepared, prepare
 from coufc.stable.reduce import Reduced, Reduction, fit_reduction
 from coufc.stable.sharing import Sharing, measure_sharing
 from coufc.stable.weigh import weigh_views
@@ -30,7 +32,7 @@ _FEW_COPIES = 1.2  # on average; with more, samples lie on a grid, whose steps a
 
 @dataclass(eq=False)
 class Landmarks:
-    rows: Array
+    rows: Array  # among all samples
     keys: Array
     copies: Array
     present: Array
@@ -41,7 +43,7 @@ class Landmarks:
 
 @dataclass(eq=False)
 class Relations:
-    rank: int
+    rank: int  # the components kept of each view
     reductions: list[Reduction]
     alignment: Alignment | None
     views: list[Reduced]
@@ -50,7 +52,7 @@ class Relations:
     weights: Array
     likenesses: list[Likeness]
     links: Links
-    flat: bool
+    flat: bool  # whether the samples lie in two or three dimensions
 
     @property
     def graph(self) -> csr_array:
@@ -62,6 +64,20 @@ class Relations:
         return np.hstack(
             [cluster_means(view.scores, labels) * weight**0.5 for view, weight in views]
         )
+
+
+def prepare_landmarks(
+    data: Dataset,
+    distinct: Distinct,
+    chosen: Array,
+    batches: Array | None,
+    normalise: Normalise,
+    seed: int,
+) -> Landmarks:
+    rows = distinct.rows[chosen]
+    facts = rows, distinct.keys[chosen], distinct.copies[chosen], data.present[:, rows]
+    own_batches = None if batches is None else batches[rows]
+    return Landmarks(*facts, own_batches, *prepare(data, rows, normalise, seed))
 
 
 def relate(
@@ -88,7 +104,7 @@ def relate(
 
     levellings, likenesses = map(list, zip(*map_pieces(level, each_view), strict=True))
     sharing = measure_sharing(views)
-    weights = weigh_views(reductions, levellings, sharing.lone, wishes)
+    weights = weigh_views(reductions, views, levellings, sharing, wishes)
     n = len(landmarks.rows)
     flat = flat_points(views, weights) if landmarks.copies.mean() < _FEW_COPIES else None
     count = neighbour_count(n, n_clusters, MOST_NEIGHBOURS if flat is None else 2 * close_count(n))

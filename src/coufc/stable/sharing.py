@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coufc.core.dataset import Array, Dataset
-from coufc.core.matrices import reciprocal, row_squares, unit_rows
+from coufc.core.matrices import reciprocal, row_squares, spaced_rows, unit_rows
 from coufc.core.parallel import map_pieces
 from coufc.factorise.solution import Factors
 from coufc.graph.components import orthonormal
@@ -13,7 +13,7 @@ from coufc.stable.landmarks import draw_landmarks, find_distinct
 from coufc.stable.prepare import Prepared
 from coufc.stable.reduce import Reduced, fit_reduction, principal_axes
 
-_MOST_SAMPLES = 2000
+_LEAST_SAMPLES, _MOST_SAMPLES = 5, 2000
 _MOST_COMPONENTS = 40  # of a view
 _MOST_PREDICTORS = 200
 _RIDGES = (0.003, 0.1, 1.0)  # of the first predictor's variance
@@ -28,18 +28,20 @@ class Sharing:
 
 def measure_sharing(views: list[Reduced]) -> Sharing:
     """Ridge regression of each view's components on the others', leaving each sample out."""
-    shares, lone = np.zeros(len(views)), np.full(len(views), len(views) > 1)
-    for v, view in enumerate(views):
+
+    def measure(view: Reduced) -> tuple[float, bool]:
         others = [other for other in views if other is not view]
-        rows = view.usable & np.any([other.usable for other in others], axis=0)
-        if rows.sum() < 5:
-            continue
+        both = view.usable & np.any([other.usable for other in others], axis=0)
+        if len(rows := spaced_rows(np.flatnonzero(both), _MOST_SAMPLES)) < _LEAST_SAMPLES:
+            return 0.0, False
         own = view.scores[rows] - view.scores[rows].mean(axis=0)
         most = max(min(_MOST_COMPONENTS, _MOST_PREDICTORS // len(others)), 1)
         predictors = np.hstack([other.scores[rows, :most] for other in others])
         explained, surprise = _predict(predictors - predictors.mean(axis=0), own)
-        shares[v] = max(explained, 0) / (row_squares(own).sum() + view.rest[rows].sum() or 1)
-        lone[v] = surprise < _CHANCE_DEVIATIONS
+        total = row_squares(own).sum() + view.rest[rows].sum()
+        return max(explained, 0) / (total or 1), surprise < _CHANCE_DEVIATIONS
+
+    shares, lone = map(np.array, zip(*map_pieces(measure, views), strict=True))
     return Sharing(shares * ~lone, lone)
 
 

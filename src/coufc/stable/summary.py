@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from coufc.cluster.members import by_size
 from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces, row_blocks
-from coufc.graph.knn import listed_graph, widen
+from coufc.graph.lists import listed_graph, widen
 from coufc.stable.batches import confounded
 from coufc.stable.fit import Fit
 from coufc.stable.place import Placed

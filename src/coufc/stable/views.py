@@ -40,7 +40,7 @@ def influence(views: list[Likeness], weights: Array, labels: Array, seed: int) -
 
     def cut(directed: csr_array) -> Array:
         graph = symmetric(directed)
-        return kmeans(find_spectrum(graph, k, seed).embedding(k), k, seed, n_init=1)
+        return kmeans(find_spectrum(graph, k, seed, spare=3).embedding(k), k, seed, n_init=1)
 
     whole, *parts = map_pieces(cut, graphs)
     result[counted] = [np.clip(1 - adjusted_rand(overlaps(whole, part)), 0, 1) for part in parts]

@@ -1,37 +1,54 @@
 """How much each view counts in deciding who is a neighbour."""
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from coufc.core.dataset import Array
+from coufc.core.matrices import spaced_rows
 from coufc.stable.level import Levelling
-from coufc.stable.reduce import Reduction
+from coufc.stable.reduce import Reduced, Reduction
+from coufc.stable.sharing import Sharing
 
 _FULL_WIDTH = 8  # columns
+_WIDTH_POWER = 0.75
 _RELIABILITY_POWER = 0.4
-_LEAST_RELIABILITY = 0.05
-_USUAL_RELIABILITY = 0.8
-_USED_POWER = 0.75
-_MUTED = 0.02
+_LEAST_RELIABILITY = 0.01
 _ABOVE_NOISE = 1.1
+_MUTED = 0.02
 
 
 def weigh_views(
-    reductions: list[Reduction], levellings: list[Levelling], lone: Array, wishes: Array
+    reductions: list[Reduction],
+    views: list[Reduced],
+    levellings: list[Levelling],
+    sharing: Sharing,
+    wishes: Array,
 ) -> Array:
-    """Weights that sum to 1: less for a view of few columns or of much noise, times ``wishes``.
+    """Weights that sum to 1: less for a view of much noise or few columns, times ``wishes``.
 
-    A ``lone`` view, which agrees with no other, is muted if it is noise, or if it has a few
-    columns beside a view with many: its groups, by sex say, are then not what the views share.
+    A view that agrees with no other is muted if it is noise, or if it has a few columns beside a
+    view with many: its groups, by sex say, are then not what the views share.
     """
-    widths = np.array([reduction.width for reduction in reductions])
+    wide = np.array([reduction.width >= _FULL_WIDTH for reduction in reductions])
     reliable = np.maximum([levelling.reliability for levelling in levellings], _LEAST_RELIABILITY)
-    wide = widths >= _FULL_WIDTH
+    for v in np.flatnonzero(~wide):  # whose spectrum is too short to show the noise
+        reliable[v] = max(reliable[v], sharing.shares[v] ** 2, _clumping(views[v]))
     used = np.minimum([reduction.used / _FULL_WIDTH for reduction in reductions], 1)
-    # In a few columns, noise cannot be told from signal.
-    weights = np.where(wide, reliable**_RELIABILITY_POWER, _USUAL_RELIABILITY) * used**_USED_POWER
+    weights = reliable**_RELIABILITY_POWER * used**_WIDTH_POWER * wishes
+
     peaks = np.array([r.spreads.max(initial=0) / (r.noise_edge or 1) for r in reductions])
     noise = wide & (peaks < _ABOVE_NOISE)
     outweighed = ~wide & (wide & ~noise & (wishes > 0)).any()
-    weights = weights * np.where(lone & (noise | outweighed), _MUTED, 1) * wishes
+    weights *= np.where(sharing.lone & (noise | outweighed), _MUTED, 1)
     weights = weights if weights.any() else wishes
     return weights / weights.sum()
+
+
+def _clumping(view: Reduced) -> float:
+    """From 0 to 1: how much closer neighbours are than in a Gaussian cloud of the same spread."""
+    points = spaced_rows(view.scores[view.usable], 500)
+    if len(points) < 10 or not points.any():
+        return 0.0
+    cloud = np.random.default_rng(0).normal(0, points.std(axis=0), points.shape)
+    own, usual = (np.median(KDTree(x).query(x, [4])[0]) for x in (points, cloud))
+    return max(1 - (own / usual) ** 2, 0) ** 2

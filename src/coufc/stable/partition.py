@@ -1,0 +1,38 @@
+"""From the landmarks' graph to their clusters: focus, cut, refine, and say what was cut."""
+
+from dataclasses import dataclass
+
+from coufc.core.dataset import Array
+from coufc.stable.centres import Centres, refine
+from coufc.stable.cut import Spectrum, cut, find_spectrum
+from coufc.stable.focus import Space, fit_space
+from coufc.stable.relate import Landmarks, Relations
+from coufc.stable.structure import find_structure
+
+
+@dataclass(eq=False)
+class Partition:
+    space: Space
+    coordinates: Array
+    seen: Array  # the share of the space that each landmark's views account for
+    spectrum: Spectrum
+    centres: Centres
+    labels: Array
+    structure: str
+
+
+def partition(
+    landmarks: Landmarks, relations: Relations, n_clusters: int, insist: bool, seed: int
+) -> Partition:
+    """Unless the caller ``insist``s on the number, noise is one cluster."""
+    graph, k = relations.graph, max(n_clusters, 2)  # only a cut can show whether there are gaps
+    stages = zip(relations.levellings, relations.views, strict=True)
+    levelled = [levelling.apply(view) for levelling, view in stages]
+    space = fit_space(levelled, relations.weights, graph, relations.rank)
+    coordinates, seen = space.apply(levelled)
+    spectrum = find_spectrum(graph, k, seed)
+    centres, labels = refine(coordinates, graph, cut(relations, spectrum, k, seed))
+    structure = find_structure(landmarks, relations, labels, seed)
+    if n_clusters == 1 or (structure == "none" and not insist):
+        centres, labels = refine(coordinates, graph, 0 * labels)
+    return Partition(space, coordinates, seen, spectrum, centres, labels, structure)
