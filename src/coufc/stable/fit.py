@@ -75,10 +75,11 @@ def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
     clusters = partition(landmarks, relations, k, not surveyed, seed)
     atlas = make_atlas(clusters.coordinates, relations.views, seed)
     near = atlas.search(clusters.coordinates, skip=1)
-    (factorisation, codes, solution), assessed = side_by_side(
+    factorised, assessed = side_by_side(
         lambda: factorise(relations, near.links, clusters.labels, plan.objective, seed),
         lambda: assess(relations, clusters, atlas, near, landmarks.present, seed),
     )
+    factorisation, codes, solution = factorised
     found = clusters.labels, assessed.confidence, assessed.strangeness, clusters.coordinates, codes
     stages = Stages(
         landmarks.preparations,
