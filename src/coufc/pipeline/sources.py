@@ -81,4 +81,4 @@ def _files_behind(path: Path) -> list[Path]:
     from coufc.read import market
 
     matrix = market.matrix_in_folder(path) if path.is_dir() else path
-    return [matrix, *market.name_lists(matrix)]
+    return [matrix, *market.name_lists(matrix).values()]

@@ -1,133 +1,118 @@
-"""Load AnnData and MuData, from a file or from memory, and only the matrices that are used."""
+"""Load AnnData and MuData, from a file or from memory, and only the matrices that are used.
+
+A file is a tree of HDF5 groups. An object is given the same paths, so that one route reads both.
+"""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import h5py
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from coufc.core.dataset import Matrix
 from coufc.core.errors import InputError
 from coufc.read import names
 from coufc.read.cells import as_classes, as_text
 from coufc.read.limits import need_nodes
 from coufc.read.parts import Contents, Labels, Options, Part, import_extra, listing
 
-
-@dataclass
-class Modality:
-    obs: pd.DataFrame
-    layers: dict[str, Callable[[], tuple[Matrix, pd.DataFrame]]]  # each gives a matrix and its var
+Groups = dict[str | None, Any]  # the whole under None, then each modality of a MuData
 
 
-Modalities = dict[str | None, Modality]  # under None, an AnnData, or a MuData's own obs
-
-
-def modalities_of_object(data: Any) -> Modalities:
-    def load(matrix: Any, var: pd.DataFrame) -> tuple[Matrix, pd.DataFrame]:
-        matrix = matrix.to_memory() if hasattr(matrix, "to_memory") else matrix  # backed by a file
-        return matrix if sparse.issparse(matrix) else np.asarray(matrix), var
-
-    def modality(own: Any) -> Modality:
-        found = {} if own.raw is None else {"raw": (own.raw.X, own.raw.var)}
-        found |= {name: (matrix, own.var) for name, matrix in [*own.layers.items(), ("X", own.X)]}
-        keys = [name for name, (x, var) in found.items() if name and x is not None and len(var)]
-        return Modality(own.obs, {name: partial(load, *found[name]) for name in keys})
-
-    if not hasattr(data, "mod"):
-        return {None: modality(data)}
-    return {None: Modality(data.obs, {})} | {name: modality(own) for name, own in data.mod.items()}
+def groups_of_object(data: Any) -> Groups:
+    if hasattr(data, "mod"):
+        modalities = {name: groups_of_object(own)[None] for name, own in data.mod.items()}
+        return {None: {"obs": data.obs}} | modalities
+    group = {"obs": data.obs, "var": data.var, "X": data.X, "layers": data.layers}
+    return {
+        None: group
+        | ({"raw/X": data.raw.X, "raw/var": data.raw.var} if data.raw is not None else {})
+    }
 
 
 @contextmanager
-def modalities_of_file(path: Path) -> Iterator[Modalities]:
+def _groups_of_file(path: Path) -> Iterator[Groups]:
     anndata = import_extra("anndata", "anndata", f"Reading {path}")
-
-    def read(node: Any) -> Any:
-        need_nodes(node)
-        return anndata.io.read_elem(node)
-
-    def load(group: Any, place: str) -> tuple[Matrix, pd.DataFrame]:
-        return read(group[place]), read(group["raw/var" if place == "raw/X" else "var"])
-
-    def modality(group: Any) -> Modality:
-        places = {"raw": "raw/X"} | {key: f"layers/{key}" for key in group.get("layers", ())}
-        layers: dict[str, Any] = {}
-        for name, place in (places | {"X": "X"}).items():
-            node = group.get(place)
-            shape = None if node is None else node.attrs.get("shape", getattr(node, "shape", [1]))
-            if shape is not None and all(shape):
-                layers[name] = partial(load, group, place)
-        return Modality(read(group["obs"]), layers)
-
     with h5py.File(path, "r", locking=False) as file, warnings.catch_warnings(action="ignore"):
-        if "mod" in file:
-            order = as_text(file["mod"].attrs.get("mod-order", [])).tolist()
-            found: Modalities = {None: Modality(read(file["obs"]), {})} if "obs" in file else {}
-            keys = [key for key in dict.fromkeys([*order, *file["mod"]]) if key in file["mod"]]
-            yield found | {key: modality(file["mod"][key]) for key in keys}
-        elif "encoding-type" in file.attrs:
-            yield {None: modality(file)}
+        if "mod" in file or "encoding-type" in file.attrs:
+            modalities = file.get("mod", {})
+            order = as_text(modalities.attrs.get("mod-order", [])).tolist() if modalities else []
+            yield {None: file} | {
+                k: modalities[k] for k in [*order, *modalities] if k in modalities
+            }
         else:  # before anndata 0.8, the parts did not say how they are stored
             need_nodes(file)
             file.close()
-            yield modalities_of_object(anndata.read_h5ad(path))
+            yield groups_of_object(anndata.read_h5ad(path))
+
+
+def _loaded(node: Any) -> Any:
+    if isinstance(node, h5py.HLObject):
+        from anndata.io import read_elem
+
+        need_nodes(node)
+        return read_elem(node) if "encoding-type" in node.attrs else node[()]
+    return node.to_memory() if hasattr(node, "to_memory") else node
+
+
+def _layers(group: Any) -> dict[str, Any]:
+    """The matrices that hold anything, not yet loaded."""
+    found = {"raw": group.get("raw/X"), **group.get("layers", {}), "X": group.get("X")}
+    return {name: node for name, node in found.items() if name and _has_cells(node)}
+
+
+def _has_cells(node: Any) -> bool:
+    shape = node.attrs.get("shape", [1]) if isinstance(node, h5py.Group) else np.shape(node)
+    return bool(np.ndim(shape) and len(shape) and all(shape))
 
 
 def read_annotated(path: Path, name: str, options: Options) -> Contents:
-    with modalities_of_file(path) as found:
-        return split_modalities(found, str(path), name, options)
+    with _groups_of_file(path) as groups:
+        return split_modalities(groups, str(path), name, options)
 
 
-def split_modalities(found: Modalities, home: str, name: str, options: Options) -> Contents:
-    contents, is_single = Contents(), list(found) == [None]
-    layers = listing(sorted({layer for own in found.values() for layer in own.layers})) or "none"
-    if options.layer and not any(options.layer in own.layers for own in found.values()):
-        raise InputError(
-            f"{home} has no layer '{options.layer}'. Choose with --layer among: {layers}."
-        )
-    for key, own in found.items():
-        source = home if key is None else f"'{key}' in {home}"
-        ids = as_text(own.obs.index)
-        _add_labels(contents, own.obs, source, key, options)
+def split_modalities(groups: Groups, home: str, name: str, options: Options) -> Contents:
+    contents, is_single = Contents(), len(groups) == 1
+    known = sorted({layer for group in groups.values() for layer in _layers(group)})
+    choose = f"Choose with --layer among: {listing(known) or 'none'}."
+    if options.layer not in (None, *known):
+        raise InputError(f"{home} has no layer '{options.layer}'. {choose}")
+    for key, group in groups.items():
+        source, layers = home if key is None else f"'{key}' in {home}", _layers(group)
+        layer = options.layer if options.layer in layers else "X"
+        obs = _loaded(group.get("obs", pd.DataFrame()))
+        ids = as_text(obs.index)
+        _add_labels(contents, obs, source, key, options)
         if key is None and not is_single:
             contents.order = ids
-        elif key in (set(options.select) & set(found) or found):
-            layer = options.layer if options.layer in own.layers else "X"
-            if layer not in own.layers:
-                contents.notes.append(f"{source}: left out, as it has no X.")
-                continue
-            matrix, var = own.layers[layer]()
-            parts = [Part(key or name, source, matrix, ids, as_text(var.index))]
-            if is_single and "feature_types" in var:  # as read from Cell Ranger
-                parts = parts[0].split_by_kind(as_text(var["feature_types"]))
-            contents.views += parts
+        elif layer not in layers:
+            contents.notes.append(f"{source}: left out, as it has no X.")
+        elif key in (set(options.select) & set(groups) or groups):
+            var = _loaded(group["raw/var" if layer == "raw" else "var"])
+            part = Part(key or name, source, _loaded(layers[layer]), ids, as_text(var.index))
+            kinds = var.get("feature_types", []) if is_single else []  # as read from Cell Ranger
+            contents.views += (parts := part.split_by_kind(as_text(kinds)))
             taken = "the view" if len(parts) == 1 else "a view for each of its feature_types"
             contents.notes.append(f"{source}: took {layer} as {taken}.")
     if not contents.views:
-        raise InputError(f"{home} has no X. Choose with --layer among: {layers}.")
+        raise InputError(f"{home} has no X. {choose}")
     return contents
 
 
 def read_obs(path: Path) -> pd.DataFrame:
     """The ids, then all of obs. A modality's is rna:donor, and also donor where they all agree."""
-    with modalities_of_file(path) as found:
-        frames = [own.obs.add_prefix(f"{key}:" if key else "") for key, own in found.items()]
-    obs = pd.concat(frames, axis=1).astype(object)
+    with _groups_of_file(path) as groups:
+        frames = {key: _loaded(group["obs"]) for key, group in groups.items() if "obs" in group}
+    named = [own.add_prefix(f"{key}:" if key else "") for key, own in frames.items()]
+    obs = pd.concat(named, axis=1).astype(object)
     obs = obs.loc[:, ~obs.columns.duplicated()].copy()
-    for name in dict.fromkeys(
-        name for own in found.values() for name in own.obs if name not in obs
-    ):
-        twins = obs.filter([f"{key}:{name}" for key in found]).to_numpy()
-        merged = twins[np.arange(len(twins)), pd.notna(twins).argmax(axis=1)]
-        if (twins[pd.notna(twins)] == merged.repeat(pd.notna(twins).sum(axis=1))).all():
+    for name in dict.fromkeys(name for own in frames.values() for name in own if name not in obs):
+        twins = obs.filter([f"{key}:{name}" for key in frames])
+        merged = twins.to_numpy()[range(len(obs)), twins.notna().to_numpy().argmax(axis=1)]
+        if (twins.eq(merged, axis=0) | twins.isna()).all(axis=None):
             obs[name] = merged
     return obs.reset_index(names="obs_names", allow_duplicates=True)
 

@@ -132,12 +132,10 @@ class Table:
         return any(c.means(names.READ_COUNTER) and not c.is_word for c in self.columns)
 
     @cached_property
-    def usual_kind(self) -> tuple[bool, bool]:
-        """Whether most of the features tail off, and whether most are mostly zero."""
+    def holds_counts(self) -> bool:
         columns = [Column(self, at) for at in spread(self.positions, 40)]
         plain = [c for c in columns if len(c.values) and not c.means(f"{names.ID}|{names.CLASS}")]
-        counts, zeros = sum(c.tails_off for c in plain), sum(c.is_mostly_zero for c in plain)
-        return counts > len(plain) / 2, zeros > len(plain) / 2
+        return sum(c.tails_off for c in plain) > len(plain) / 2
 
 
 class Column:
@@ -154,7 +152,6 @@ class Column:
         numbers = np.empty(0) if self.is_text else grid.numbers[:, at]
         self.values = values = numbers[np.isfinite(numbers)]
         self.has_fractions = bool((values != values.round()).any())
-        self.is_mostly_zero = bool(np.count_nonzero(values) < len(values) / 2)
         self.rises = len(values) >= 5 and bool((np.diff(values) > 0).all())
         self.is_row_index = self.rank < 2 and self.means(names.UNNAMED) and not self.is_text
         chosen = options.id_column
@@ -251,10 +248,8 @@ class Column:
         is_usual = self.means(f"{names.ID}|{names.CLASS}") or self.name == self.options.label_name
         if self.is_text or not self.name.isalpha() or not is_usual:
             return False
-        counts, zeros = self.table.usual_kind
-        if self.is_deep:
-            return counts or (zeros and self.is_mostly_zero)
-        return self.tails_off and (counts or (zeros and not self.values.any()))
+        is_empty = len(self.values) > 1 and not self.values.any() and self.rank > 0
+        return is_empty or ((self.is_deep or self.tails_off) and self.table.holds_counts)
 
     @property
     def may_be_classes(self) -> bool:

@@ -1,38 +1,24 @@
-"""Hand each file to the loader of its format. A format's library loads on first use."""
+"""Hand each file to the loader of its format. An optional library loads on first use."""
 
 import csv
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from coufc.core.dataset import Array
 from coufc.core.errors import InputError
-from coufc.read import labels, names
+from coufc.read import annotated, frames, labels, market, matlab, names
 from coufc.read.cells import Style
-from coufc.read.containers import labels_of_variables, split_variables
+from coufc.read.containers import Container
 from coufc.read.layout import Layout, read_table
 from coufc.read.limits import OPENERS, need_archive, need_axes
 from coufc.read.parts import Contents, Labels, Options, Part, Row
 from coufc.read.text import Text, read_utf8
 from coufc.read.variables import Variables
 
-# The suffixes, what messages call the format, and its loader.
-_TEXT = ("a table", "formats:read_delimited")
-_READ = {
-    ".csv .tsv .tab .txt .dat .gct": _TEXT,
-    ".xlsx .xlsm": ("an Excel workbook", "frames:read_workbook"),
-    ".parquet .pq": ("a Parquet file", "frames:read_parquet"),
-    ".npy .npz": ("a NumPy file", "formats:read_container"),
-    ".mat": ("a MATLAB file", "formats:read_container"),
-    ".mtx": ("a Matrix Market file", "market:read_market"),
-    ".h5 .hdf5": ("Cell Ranger's HDF5", "market:read_cell_ranger"),
-    ".h5ad .h5mu": ("AnnData or MuData", "annotated:read_annotated"),
-}
 _NOT_READ = {
     ".xls .xlsb .ods .numbers": ("a kind of workbook", "Save it as .xlsx or CSV."),
     ".pkl .pickle .joblib .pt": ("a Python pickle", "Loading it could run code; save it as CSV."),
@@ -47,7 +33,6 @@ _NOT_READ = {
     ".zip .tar .tgz .7z .rar .zst": ("an archive", "Unpack it first."),
     ".parquet/": ("partitioned Parquet", "Join it with pandas.read_parquet(...).to_parquet(...)."),
 }
-_FORMATS = {suffix: entry for suffixes, entry in _READ.items() for suffix in suffixes.split()}
 _REFUSED = {suffix: entry for suffixes, entry in _NOT_READ.items() for suffix in suffixes.split()}
 
 
@@ -74,7 +59,7 @@ def view_name(path: Path) -> str:
 
 def read_file(path: Path, name: str, options: Options) -> Contents:
     with _reading(path):
-        return _load(_FORMATS.get(suffix_of(path), _TEXT)[1])(path, name, options)
+        return _FORMATS.get(suffix_of(path), _TEXT)[1](path, name, options)
 
 
 def read_labels(path: Path, column: str | None) -> Labels:
@@ -85,9 +70,11 @@ def read_labels(path: Path, column: str | None) -> Labels:
             case ".cls":
                 return labels.read_cls(read_utf8(path)[0].decode(), str(path))
             case ".mat" | ".npy" | ".npz":
-                return labels_of_variables(_variables(path), str(path), column)
+                variables = _variables(path)
+                column = next(iter(variables)) if len(variables) == 1 and not column else column
+                return Container(variables, str(path), Options(label_name=column)).labels()
             case ".xlsx" | ".xlsm":
-                sheets = _load("frames:load_sheets")(path)
+                sheets = frames.load_sheets(path)
                 usual = [title for title in sheets if names.means(title, names.LABEL_VARIABLE)]
                 title = column if column in sheets else [*usual, *sheets][0]
                 return labels.read_label_table(sheets[title], None if title == column else column)
@@ -105,26 +92,26 @@ def read_cells(path: Path) -> list[tuple[Row, Array, Style]]:
     with _reading(path):
         match suffix_of(path):
             case ".xlsx" | ".xlsm":
-                sheets = _load("frames:load_sheets")(path).values()
+                sheets = frames.load_sheets(path).values()
                 tables = [text for text in sheets if b"," in text.data.partition(b"\n")[2]]
                 return [Layout(text).all_cells() for text in tables or sheets]
             case ".parquet" | ".pq":
-                frame = _load("frames:load_parquet")(path)
+                frame = frames.load_parquet(path)
             case ".h5ad" | ".h5mu":
-                frame = _load("annotated:read_obs")(path)
+                frame = annotated.read_obs(path)
             case _:
                 return [Layout(Text.of_file(path)).all_cells()]
         return [(list(map(str, frame.columns)), frame.to_numpy(object), Style())]
 
 
-def read_delimited(path: Path, name: str, options: Options) -> Contents:
+def _read_delimited(path: Path, name: str, options: Options) -> Contents:
     return read_table(Text.of_file(path), name, options)
 
 
-def read_container(path: Path, name: str, options: Options) -> Contents:
+def _read_container(path: Path, name: str, options: Options) -> Contents:
     variables = _variables(path)
     if list(variables) != [""]:
-        return split_variables(variables, str(path), options, matlab=suffix_of(path) == ".mat")
+        return Container(variables, str(path), options).split(suffix_of(path) == ".mat")
     matrix = variables[""]
     if matrix.ndim not in (1, 2) or matrix.dtype.kind not in "fiub":
         raise InputError(
@@ -137,7 +124,7 @@ def read_container(path: Path, name: str, options: Options) -> Contents:
 def _variables(path: Path) -> Variables:
     """A container's arrays by name; the name is "" where the file is a single array."""
     if suffix_of(path) == ".mat":
-        return _load("matlab:load_matlab")(path)
+        return matlab.load_matlab(path)
     with path.open("rb") as stream:
         loaded = np.load(stream, allow_pickle=False)
         if isinstance(loaded, np.ndarray):
@@ -149,9 +136,18 @@ def _variables(path: Path) -> Variables:
     return {"": sparse.load_npz(path)}
 
 
-def _load(home: str) -> Callable[..., Any]:
-    module, _, function = home.partition(":")
-    return getattr(import_module(f"coufc.read.{module}"), function)
+_TEXT = ("a table", _read_delimited)
+_READ = {  # the suffixes, what messages call the format, and its loader
+    ".csv .tsv .tab .txt .dat .gct": _TEXT,
+    ".xlsx .xlsm": ("an Excel workbook", frames.read_workbook),
+    ".parquet .pq": ("a Parquet file", frames.read_parquet),
+    ".npy .npz": ("a NumPy file", _read_container),
+    ".mat": ("a MATLAB file", _read_container),
+    ".mtx": ("a Matrix Market file", market.read_market),
+    ".h5 .hdf5": ("Cell Ranger's HDF5", market.read_cell_ranger),
+    ".h5ad .h5mu": ("AnnData or MuData", annotated.read_annotated),
+}
+_FORMATS = {suffix: entry for suffixes, entry in _READ.items() for suffix in suffixes.split()}
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Read known classes from a file of their own."""
+"""Read known classes from a file of their own, and find the ids in such a file or a sheet."""
 
 import re
 
@@ -7,10 +7,13 @@ import numpy as np
 from coufc.core.dataset import Array
 from coufc.core.errors import InputError
 from coufc.read import names
-from coufc.read.cells import as_classes, as_names, as_text, is_number, is_text
+from coufc.read.cells import as_classes, as_names, as_text, is_number, is_text, spellings, spread
 from coufc.read.layout import Layout
 from coufc.read.parts import Labels, Row, listing
 from coufc.read.text import Text
+
+_SAMPLE_ID = f"{names.SAMPLE_ID}|{names.SURE_ID}"
+_NO_CLASSES = f"{names.SURE_ID}|{names.REMARK}"
 
 
 def read_class_lists(text: str, source: str) -> Labels:
@@ -86,43 +89,40 @@ def _one_column(cells: list[str | None], source: str, column: str | None) -> Lab
     return Labels(source, values[0], [], title, values[1:], fills_its_file=True)
 
 
+def id_columns(header: Row, cells: Array) -> dict[int, Array]:
+    """Those that may hold the ids. Ages or row numbers could equal numbered ids by chance."""
+    found = {}
+    for at, name in enumerate(header[:200]):
+        few = spellings(spread(cells[:, at], 200))
+        leads = at == 0 or (at == 1 and (len(header) == 2 or names.means(header[0], names.UNNAMED)))
+        is_likely = leads or any(map(is_text, few)) or names.means(name, names.ID)
+        if names.means(name, _SAMPLE_ID) or (is_likely and len(set(few)) > 0.9 * len(few)):
+            found[at] = as_names(cells[:, at])
+    is_named = any(names.means(header[at], _SAMPLE_ID) for at in found)
+    if is_named and not header[0] and np.strings.isdigit(found.get(0, "")).all():
+        del found[0]
+    return found
+
+
 def labels_of_cells(header: Row, cells: Array, source: str, column: str | None) -> Labels:
     """Pick the column of classes, and those that may hold the ids."""
     if column is not None and column not in header:
         raise InputError(f"{source} has no column '{column}'. It has: {listing(header, 40)}.")
-    text = [as_names(own) for own in cells.T]
-    filled = [at for at, own in enumerate(text) if (own != "").any() or header[at] == column]
-    filled = [
-        at for at in filled if header[at] == column or not names.means(header[at], names.REMARK)
-    ]
-
-    def holds_ids(at: int) -> bool:
-        share = len(set(text[at].tolist())) / len(cells)
-        if (
-            len(filled) < 2
-            or header[at] == column
-            or (names.means(header[at], names.CLASS) and share < 1)
-        ):
-            return False
-        is_usual = at == filled[0] or len(filled) == 2 or names.means(header[at], names.ID)
-        is_usual |= column is not None and is_text(text[at][0])
-        return names.means(header[at], names.SURE_ID) or (is_usual and share > 0.9)
-
-    ids = list(filter(holds_ids, filled))
-    choices = (
-        [header.index(column)] if column else [at for at in filled if at not in ids] or ids[1:]
-    )
+    ids = id_columns(header, cells) if len(header) > 1 else {}
+    choices = [at for at, name in enumerate(header) if not names.means(name, _NO_CLASSES)]
+    choices = [at for at in choices if any(spellings(cells[:, at]))]
+    choices = [at for at in choices if header[at] or not any(header)] or choices
+    is_alone = len(set(choices) - set(ids)) <= 1
     for usual in (names.CLASS, names.LABEL_VARIABLE):
         choices = [at for at in choices if names.means(header[at], usual)] or choices
-    choices = [at for at in choices if column or not names.means(header[at], names.SURE_ID)]
+    choices = [at for at in choices if at not in ids] or [at for at in choices if at]
+    choices = [header.index(column)] if column else choices
     if len(choices) != 1:
         found = listing(header[at] or f"column {at + 1}" for at in choices)
         raise InputError(
             f"{source} should have one column of classes, beside the ids, but has: "
             f"{found or 'none'}. Choose a named column with --labels FILE:COLUMN."
         )
-    is_alone = len({*filled} - {*ids}) <= 1
-    ids = [at for at in ids if at not in choices]
-    ids = [at for at in ids if header[at] or not np.strings.isdigit(text[at]).all()] or ids
-    classes, title = as_classes(text[choices[0]]), header[choices[0]] or None
-    return Labels(source, classes, [text[at] for at in ids], title, fills_its_file=is_alone)
+    (chosen,) = choices
+    lists = [own for at, own in ids.items() if at != chosen]
+    return Labels(source, as_classes(cells[:, chosen]), lists, header[chosen] or None, [], is_alone)

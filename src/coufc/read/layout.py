@@ -9,7 +9,7 @@ import numpy as np
 
 from coufc.core.dataset import Array
 from coufc.core.errors import InputError
-from coufc.read import names, programs, rules
+from coufc.read import names, programs, reshape, rules
 from coufc.read.cells import GAPS, Style, is_number, is_text, is_whole
 from coufc.read.evidence import JUDGED, Marks, Top, is_wordy
 from coufc.read.parts import Contents, Grid, Options, Row
@@ -125,7 +125,8 @@ def read_table(text: Text, name: str, options: Options) -> Contents:
     top = Top(source, rows[at : at + 60], layout.lacks_corner(rows[at]), options)
     headed, note = rules.decide(rules.HEADER, top)
     header = layout.header(rows[at]) if headed else None
-    height = programs.gct_height(layout.skipped, source) or height * headed
+    gct = programs.gct_sizes(layout.skipped, source)
+    height = 1 + gct[3] if gct else height * headed
     if len(rows) <= height:
         raise InputError(f"{source} has a header but no rows of data.")
     width = len(header) if header else layout.width
@@ -137,8 +138,12 @@ def read_table(text: Text, name: str, options: Options) -> Contents:
     grid = Grid(name, source, header, *cells, partial(text.place, start), style)
     grid.beside_header = [(row + [""] * width)[:width] for row in rows[:at] + rows[at + 1 : height]]
     skipped = layout.skipped and f"{source}: skipped {len(layout.skipped)} line(s) above the table."
-    notes = [text.note, skipped, note, style_note, programs.find_samples(grid, layout.skipped)]
-    return Contents([grid], notes=[note for note in notes if note])
+    notes = [note for note in (text.note, skipped, note, style_note) if note]
+    samples = programs.gct_samples(grid, gct) if gct else programs.maxquant_samples(grid, notes)
+    dropped = set(options.drop).intersection(header or ())
+    if kept := {at: name for at, name in samples.items() if header and header[at] not in dropped}:
+        grid = reshape.turned(grid, kept, 0, notes)
+    return Contents([grid], notes=notes, names=dropped)
 
 
 def _find_header_rows(layout: Layout, options: Options) -> tuple[int, int]:

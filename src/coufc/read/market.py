@@ -4,20 +4,24 @@ import re
 from io import BytesIO
 from pathlib import Path
 
+import h5py
 import numpy as np
 from scipy import io, sparse
 
 from coufc.core.dataset import Array, Matrix
 from coufc.core.errors import InputError
+from coufc.read.annotated import read_annotated
 from coufc.read.cells import as_text
 from coufc.read.limits import need_axes, need_nodes, unpacked
-from coufc.read.parts import Contents, Options, Part, Row, listing
+from coufc.read.parts import Contents, Options, Part, listing
 from coufc.read.text import read_utf8
 
-_SAMPLE_LISTS = "docs|barcodes|samples|cells|ids|obs"
-_FEATURE_LISTS = "terms|features|genes|peaks|vocab|var"
-_ROW_LISTS = "(mtx_)?row(s|_?names)?"
-_COLUMN_LISTS = "(mtx_)?col(s|umns|_?names)?"
+_LISTS = {
+    "samples": "docs|barcodes|samples|cells|ids|obs",
+    "features": "terms|features|genes|peaks|vocab|var",
+    "rows": "(mtx_)?row(s|_?names)?",
+    "columns": "(mtx_)?col(s|umns|_?names)?",
+}
 
 
 def matrix_in_folder(folder: Path) -> Path:
@@ -30,35 +34,52 @@ def matrix_in_folder(folder: Path) -> Path:
     return found[0]
 
 
+def name_lists(path: Path) -> dict[str, Path]:
+    """The files beside a matrix that list its samples, features, rows or columns."""
+    stem = re.escape(re.sub(r"[._-]?(matrix)?\.mtx(\.\w+)?$", "", path.name, flags=re.I))
+    siblings = sorted(file for file in path.parent.iterdir() if file.is_file())
+    is_alone = sum(".mtx" in file.suffixes for file in siblings) == 1
+    return {  # a list that bears the matrix's name comes last, and so counts
+        role: file
+        for start in [""] * is_alone + [rf"{stem}([._-]?matrix)?"]
+        for role, words in _LISTS.items()
+        for file in reversed(siblings)
+        if re.fullmatch(rf"{start}[._-]?({words})(\.(tsv|txt|csv))?(\.gz)?", file.name, re.I)
+    }
+
+
 def read_market(path: Path, name: str, options: Options) -> Contents:
     path = matrix_in_folder(path) if path.is_dir() else path
-    matrix = _read_matrix(path)
-    part = Part(name, str(path), matrix)
-    samples, features = _list_beside(path, _SAMPLE_LISTS), _list_beside(path, _FEATURE_LISTS)
+    part, beside = Part(name, str(path), _read_matrix(path)), name_lists(path)
+    part.can_turn = not beside.keys() & {"samples", "features"}
+    files = list(map(beside.get, ("rows", "columns") if part.can_turn else ("samples", "features")))
+    samples, features = lists = [_read_list(file) if file else [] for file in files]
+
+    def fits(*shape: int) -> bool:
+        return all(len(own[0]) == size for own, size in zip(lists, shape, strict=True) if own)
+
     # Lists of terms and of genes go with matrices that have the samples in columns.
-    in_columns = bool(samples or features) and _fits(matrix.shape[::-1], samples, features)
-    part.can_turn = not (samples or features)
-    if part.can_turn:
-        samples, features = _list_beside(path, _ROW_LISTS), _list_beside(path, _COLUMN_LISTS)
-    if in_columns:
-        part.matrix, part.is_turned = matrix.T, True
-    elif not _fits(matrix.shape, samples, features):
-        lengths = listing(
-            f"{file} lists {len(rows)}" for file, rows in filter(None, (samples, features))
-        )
+    if not part.can_turn and fits(*part.matrix.T.shape):
+        part.matrix, part.is_turned = part.matrix.T, True
+    elif not fits(*part.matrix.shape):
+        lengths = (f"{f} lists {len(own[0])}" for f, own in zip(files, lists, strict=True) if own)
         raise InputError(
-            f"{path} is {matrix.shape[0]} x {matrix.shape[1]}, but {lengths}. "
+            f"{path} is {part.matrix.shape[0]} x {part.matrix.shape[1]}, but {listing(lengths)}. "
             "Each list needs one line for each row or column, and no header."
         )
-    part.ids = _column(samples[1], 0) if samples else None
-    if features:
-        # Cell Ranger's columns are the feature's id, its name and its kind.
-        part.features = _column(features[1], int(min(map(len, features[1])) > 1))
-    lists = [file.name for file, _ in filter(None, (samples, features))]
-    contents = Contents([part], notes=[f"{path}: names are from {listing(lists)}."] * bool(lists))
-    if features and min(map(len, features[1])) > 2:
-        contents.views = [*part.split_by_kind(_column(features[1], 2))]
-    return contents
+    # Cell Ranger's columns are the feature's id, its name and its kind.
+    part.ids = samples[0] if samples else None
+    part.features = features[:2][-1] if features else None
+    parts = part.split_by_kind(features[2]) if len(features) > 2 else [part]
+    used = listing(file.name for file in files if file)
+    return Contents([*parts], notes=[f"{path}: names are from {used}."] if used else [])
+
+
+def _read_list(path: Path) -> list[Array]:
+    """The columns that every line has."""
+    lines = read_utf8(path)[0].decode().splitlines()
+    rows = [line.strip().split("\t") for line in lines if line.strip()]
+    return [np.strings.strip(column, '"') for column in zip(*rows, strict=False)]
 
 
 def _read_matrix(path: Path) -> Matrix:
@@ -84,74 +105,23 @@ def _read_matrix(path: Path) -> Matrix:
 
 def read_cell_ranger(path: Path, name: str, options: Options) -> Contents:
     """Version 3 on has one group, "matrix"; earlier ones have a group for each genome."""
-    import h5py
-
-    from coufc.read.annotated import read_annotated
-
     contents = Contents()
     with h5py.File(path, "r", locking=False) as file:
         if "obs" in file or "mod" in file:
             return read_annotated(path, name, options)
-        groups = {key: own for key, own in file.items() if isinstance(own, h5py.Group)}
+        groups = {key: own for key, own in file.items() if f"{key}/barcodes" in file}
         for key, group in groups.items():
-            if {"barcodes", "data", "indices", "indptr", "shape"} <= set(group):
-                need_nodes(group)
-                stored = tuple(group[part][()] for part in ("data", "indices", "indptr"))
-                features = as_text(group.get("features/name", group.get("gene_names")))
-                ids = as_text(group["barcodes"])
-                if list(group["shape"]) != [len(features), len(ids)]:
-                    raise ValueError("its shape differs from its lists of features and barcodes")
-                matrix = sparse.csr_array(stored, shape=(len(ids), len(features)))
-                matrix.check_format()
-                title = name if key == "matrix" or len(groups) == 1 else key
-                part = Part(title, str(path), matrix, ids, features, True, can_turn=False)
-                contents.views += part.split_by_kind(
-                    as_text(group.get("features/feature_type", []))
-                )
-    if not contents.views:
+            need_nodes(group)
+            stored = tuple(group[part][()] for part in ("data", "indices", "indptr"))
+            matrix = sparse.csr_array(stored, shape=tuple(group["shape"])[::-1])
+            matrix.check_format()
+            ids, title = as_text(group["barcodes"]), key if len(groups) > 1 else name
+            features = as_text(group.get("features/name", group.get("gene_names")))
+            part = Part(title, str(path), matrix, ids, features, is_turned=True, can_turn=False)
+            contents.views += part.split_by_kind(as_text(group.get("features/feature_type", [])))
+    if not groups:
         raise InputError(
             f"{path} is HDF5, but neither Cell Ranger's matrix nor AnnData. Save it as .h5ad, "
             ".npz or CSV."
         )
     return contents
-
-
-NameList = tuple[Path, list[Row]]
-
-
-def name_lists(path: Path) -> list[Path]:
-    """The files beside a matrix that may name its rows and columns."""
-    roles = (_SAMPLE_LISTS, _FEATURE_LISTS, _ROW_LISTS, _COLUMN_LISTS)
-    return [file for role in roles if (file := _file_beside(path, role))]
-
-
-def _list_beside(path: Path, roles: str) -> NameList | None:
-    if not (file := _file_beside(path, roles)):
-        return None
-    lines = read_utf8(file)[0].decode().splitlines()
-    return file, [line.strip().split("\t") for line in lines if line.strip()]
-
-
-def _file_beside(path: Path, roles: str) -> Path | None:
-    stem = re.escape(re.sub(r"[._-]?(matrix)?\.mtx(\.\w+)?$", "", path.name, flags=re.I))
-    ending = rf"[._-]?({roles})(\.(tsv|txt|csv))?(\.gz)?"
-    patterns = [rf"{stem}([._-]?matrix)?{ending}"]
-    siblings = sorted(path.parent.iterdir())
-    if sum(".mtx" in file.suffixes for file in siblings) == 1:
-        patterns.append(ending)
-    for pattern in patterns:
-        for file in siblings:
-            if file.is_file() and re.fullmatch(pattern, file.name, re.I):
-                return file
-    return None
-
-
-def _fits(shape: tuple[int, ...], rows: NameList | None, columns: NameList | None) -> bool:
-    return all(
-        not names or len(names[1]) == size
-        for names, size in zip((rows, columns), shape, strict=True)
-    )
-
-
-def _column(rows: list[Row], position: int) -> Array:
-    return np.array([row[position].strip('"') for row in rows], dtype=str)

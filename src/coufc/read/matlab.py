@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
 from scipy import sparse
 from scipy.io import matlab
@@ -19,8 +20,6 @@ def load_matlab(path: Path) -> Variables:
     with path.open("rb") as stream:
         is_hdf5 = matlab.matfile_version(stream)[0] == 2
     if is_hdf5:
-        import h5py
-
         with h5py.File(path, "r", locking=False) as file:
             need_nodes(file)
             tree = {name: _from_hdf5(file[name], 0) for name in file if not name.startswith("#")}

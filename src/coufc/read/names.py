@@ -35,6 +35,7 @@ ID_OR_MEASURE = (
 )
 RANK = r".*(rank(ing|ed)?|order|position|plac(e|ing)|standing|percentile|finish)s?( .*)?"
 TIME = r"(time ?stamp|(date ?)?time|date)( (s|sec|ms|min|h))?"
+VIEW = r"views?|modality|assay type|omics?"
 REMARK = r"(remark|comment|note|description)s?"
 LABEL = (
     r"((true|real|gt|class|ground truth|data|all) ?)?(labels?|lables?|class|classes)"

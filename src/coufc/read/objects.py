@@ -13,11 +13,11 @@ def to_dataset(views: Any, layer: str | None = None) -> Dataset:
         if layer is not None:
             raise InputError(f"Only an AnnData or a MuData has layers, such as '{layer}'.")
         return as_dataset(views)
-    from coufc.read.annotated import modalities_of_object, split_modalities
+    from coufc.read.annotated import groups_of_object, split_modalities
     from coufc.read.match import match
     from coufc.read.parts import Options, Part
 
     home = f"the {type(views).__name__}"
-    contents = split_modalities(modalities_of_object(views), home, "view1", Options(layer=layer))
+    contents = split_modalities(groups_of_object(views), home, "view1", Options(layer=layer))
     parts = [part for part in contents.views if isinstance(part, Part)]
     return match(parts, contents, Options())

@@ -1,6 +1,7 @@
 """Find which of a model's views each new file holds."""
 
 import re
+from itertools import compress, product
 
 import numpy as np
 
@@ -10,51 +11,37 @@ from coufc.read.names import words
 from coufc.read.parts import listing
 
 
+def _signs(new: Dataset, v: int, fitted: Dataset, w: int) -> tuple[bool, ...]:
+    """That the new view `v` is the fitted view `w`, the strongest first."""
+    name, wanted = new.view_names[v], fitted.view_names[w]
+    same_width = has_features = new.views[v].shape[1] == fitted.views[w].shape[1]
+    are_named = new.feature_names[v] is not None and fitted.feature_names[w] is not None
+    if are_named:
+        has_features = set(new.features(v)) >= set(fitted.features(w))
+    telling = _words(wanted).difference(*(_words(n) for n in fitted.view_names if n != wanted))
+    return (
+        name == wanted,
+        are_named and has_features and same_width,
+        f" {words(wanted)} " in f" {words(name)} ",  # rna_batch2 for rna
+        has_features and bool(telling & _words(name)),  # test_rna for train_rna
+        has_features,
+        same_width,
+        v == w and len(new.views) == len(fitted.views),
+    )
+
+
 def _words(name: str) -> set[str]:
     return set(re.findall(r"[^\W\d]+", words(name)))
 
 
 def pair_views(new: Dataset, fitted: Dataset) -> Dataset:
-    """Give new views the fitted views' names. The result's notes say what was paired.
-
-    The evidence, strongest first: the view's name, its features' names, a name such as
-    ``rna_batch2`` for ``rna`` or ``train_rna``, having the features or as many, and the order of
-    the files.
-    """
-
-    def same_name(v: int, w: int) -> bool:
-        return new.view_names[v] == fitted.view_names[w]
-
-    def same_features(v: int, w: int) -> bool:
-        own, wanted = new.feature_names[v], fitted.feature_names[w]
-        return own is not None and wanted is not None and set(own) == set(wanted)
-
-    def same_width(v: int, w: int) -> bool:
-        return new.views[v].shape[1] == fitted.views[w].shape[1]
-
-    def similar_name(v: int, w: int) -> bool:
-        return f" {words(fitted.view_names[w])} " in f" {words(new.view_names[v])} "
-
-    def shared_word(v: int, w: int) -> bool:
-        others = [_words(name) for at, name in enumerate(fitted.view_names) if at != w]
-        own = _words(fitted.view_names[w]).difference(*others)
-        return not own.isdisjoint(_words(new.view_names[v])) and has_features(v, w)
-
-    def has_features(v: int, w: int) -> bool:
-        own, wanted = new.feature_names[v], fitted.feature_names[w]
-        return same_width(v, w) if own is None or wanted is None else set(own) >= set(wanted)
-
-    def same_place(v: int, w: int) -> bool:
-        return v == w and len(new.views) == len(fitted.views)
-
+    """Give new views the fitted views' names. The result's notes say what was paired."""
+    candidates = list(product(range(len(new.views)), range(len(fitted.views))))
     pairs: dict[int, int] = {}
-    tests = same_name, same_features, similar_name, shared_word, has_features, same_width
-    for agree in (*tests, same_place):
-        left = [v for v in range(len(new.views)) if v not in pairs]
-        free = [w for w in range(len(fitted.views)) if w not in pairs.values()]
-        found = [(v, w) for v in left for w in free if agree(v, w)]
+    for sign in np.transpose([_signs(new, v, fitted, w) for v, w in candidates]):
+        found = [(v, w) for v, w in compress(candidates, sign) if v not in pairs]
+        found = [(v, w) for v, w in found if w not in pairs.values()]
         pairs |= {v: w for v, w in found if sum(v == x or w == y for x, y in found) == 1}
-
     strangers = [name for v, name in enumerate(new.view_names) if v not in pairs]
     if strangers and len(pairs) < len(fitted.views):
         widths = zip(fitted.view_names, fitted.views, strict=True)
@@ -67,7 +54,7 @@ def pair_views(new: Dataset, fitted: Dataset) -> Dataset:
     notes += [
         f"Took '{new.view_names[v]}' as the model's view '{fitted.view_names[w]}'."
         for v, w in pairs.items()
-        if not same_name(v, w)
+        if new.view_names[v] != fitted.view_names[w]
     ]
     paired = Dataset(
         [new.views[v] for v in pairs],

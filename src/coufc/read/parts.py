@@ -61,7 +61,7 @@ class Grid:
     place: Callable[[int], str]  # a row's place, in words
     style: Style = field(default_factory=Style)
     beside_header: list[Row] = field(default_factory=list)  # rows about the columns
-    sample_columns: dict[int, str] | None = None  # where the format itself says which they are
+    ids: Array | None = None  # once turned, the names that stood in the header
     has_default_index: bool = False  # pandas' 0, 1, 2, ...: ids only if other files use them
     is_turned: bool = False
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from coufc.core.errors import InputError
 from coufc.read import names
-from coufc.read.cells import is_whole
 from coufc.read.parts import Grid, Row
 from coufc.read.text import Text
 
@@ -39,49 +38,45 @@ def refuse_other_formats(text: Text) -> None:
         raise InputError(f"{text.source} is cut short, before its table ends. Download it again.")
 
 
-def _gct_sizes(above: list[Row], source: str) -> list[int]:
+def gct_sizes(above: list[Row], source: str) -> list[int]:
     """The numbers of features, samples, columns of facts and rows of facts; none if not GCT."""
     if not above or above[0][0] not in ("#1.2", "#1.3"):
         return []
-    sizes = " ".join(above[-1]).split()
-    if len(sizes) not in (2, 4) or not all(is_whole(size) and size.isdigit() for size in sizes):
+    sizes = " ".join(above[-1]).strip()
+    if not re.fullmatch(r"\d{1,99}( \d{1,99})(( \d{1,9}){2})?", " ".join(sizes.split()), re.A):
+        raise InputError(f"{source} begins as a GCT file, but lacks its sizes. Save it again.")
+    return [*map(int, sizes.split()), 1, 0][:4]
+
+
+def gct_samples(grid: Grid, sizes: list[int]) -> dict[int, str]:
+    samples = dict(list(enumerate(grid.header or []))[1 + sizes[2] :])
+    rows = int((grid.cells(0) != "").sum())
+    if sizes[0] not in (rows, len(grid.numbers)) or sizes[1] != len(samples):
         raise InputError(
-            f"{source} begins as a GCT file, but lacks the line of sizes. Save it again."
+            f"{grid.source}: the GCT size line declares {sizes[0]:,} rows and {sizes[1]:,} "
+            f"samples, but there are {rows:,} and {len(samples):,}. If the file is cut short, "
+            "copy it again; if it was edited, correct that line."
         )
-    return [*map(int, sizes), 1, 0][:4]
+    return samples
 
 
-def gct_height(above: list[Row], source: str) -> int:
-    sizes = _gct_sizes(above, source)
-    return 1 + sizes[3] if sizes else 0
-
-
-def find_samples(grid: Grid, above: list[Row]) -> str:
-    """Set the grid's `sample_columns` if its format gives them. Return a note, or nothing."""
+def maxquant_samples(grid: Grid, notes: list[str]) -> dict[int, str]:
+    """The columns of the best measure, if the table is MaxQuant's. Flagged rows are taken out."""
+    if not any(names.means(name, _MAXQUANT_COLUMNS) for name in (grid.header or [])[:60]):
+        return {}
     header = grid.header or []
-    if sizes := _gct_sizes(above, grid.source):
-        grid.sample_columns = dict(list(enumerate(header))[1 + sizes[2] :])
-        found = [int((grid.cells(0) != "").sum()), len(grid.sample_columns)]
-        if found != sizes[:2] and [len(grid.numbers), found[1]] != sizes[:2]:
-            raise InputError(
-                f"{grid.source}: the GCT size line declares {sizes[0]:,} rows and {sizes[1]:,} "
-                f"samples, but there are {found[0]:,} and {found[1]:,}. If the file is cut short, "
-                "copy it again; if it was edited, correct that line."
+    spaced = [name.replace(".", " ") for name in header]  # R's read.delim leaves dots
+    for start in _MAXQUANT_MEASURES:
+        if found := [at for at, name in enumerate(spaced) if name.startswith(start)]:
+            flags = [grid.cells(spaced.index(f)) == "+" for f in _MAXQUANT_FLAGS if f in spaced]
+            flagged = np.any([np.zeros(len(grid.numbers), bool), *flags], axis=0)
+            grid.keep_rows(~flagged)
+            notes.append(
+                f"{grid.source}: took MaxQuant's '{start.strip()}' columns, with zeros as they "
+                f"are, and left out {flagged.sum()} decoy, contaminant or site-only protein(s)."
             )
-    elif any(names.means(name, _MAXQUANT_COLUMNS) for name in header[:60]):
-        spaced = [name.replace(".", " ") for name in header]  # as R's read.delim leaves them
-        for start in _MAXQUANT_MEASURES:
-            found_at = [at for at, name in enumerate(spaced) if name.startswith(start)]
-            if found_at:
-                grid.sample_columns = {at: header[at][len(start) :] for at in found_at}
-                flags = [grid.cells(spaced.index(f)) == "+" for f in _MAXQUANT_FLAGS if f in spaced]
-                flagged = np.any([np.zeros(len(grid.numbers), bool), *flags], axis=0)
-                grid.keep_rows(~flagged)
-                return (
-                    f"{grid.source}: took MaxQuant's '{start.strip()}' columns, with zeros as they "
-                    f"are, and left out {flagged.sum()} decoy, contaminant or site-only protein(s)."
-                )
-    return ""
+            return {at: header[at][len(start) :] for at in found}
+    return {}
 
 
 def refuse_mixed_measures(samples: list[str], source: str) -> None:

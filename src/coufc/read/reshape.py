@@ -10,12 +10,12 @@ import pandas as pd
 from coufc.core.dataset import Array
 from coufc.core.errors import InputError
 from coufc.read import names, programs, rules
-from coufc.read.cells import as_classes, as_numbers, spellings
+from coufc.read.cells import as_classes, as_names, as_numbers, spellings
 from coufc.read.evidence import Aside, Column, Table
 from coufc.read.limits import need_cells
 from coufc.read.parts import Grid, Part, listing
 from coufc.read.spelling import rough
-from coufc.read.values import feature_matrix, take_columns
+from coufc.read.values import feature_matrix, take_columns, without_idle_rows
 
 MOST_CATEGORIES = 100
 
@@ -25,14 +25,13 @@ def sample_columns(
 ) -> dict[int, str]:
     """Where features are in rows, tell the samples from the facts about the features."""
     grid, header = table.grid, table.header
-    if grid.sample_columns is not None:
-        return {at: name for at, name in grid.sample_columns.items() if table.live[at]}
     columns = [at for at in table.positions.tolist() if not key or at != key.at]
     stems = Counter(names.stem(header[at]) for at in columns)
     numbered = [at for at in columns if re.search(r"\d", header[at])]
     alike = sum(stems[names.stem(header[at])] > 1 for at in numbered)
     series = numbered if alike >= max(4, 0.8 * len(numbered), len(columns) / 2) else columns
-    elsewhere, facts = set().union(*map(rough, known)), {}
+    elsewhere = set().union(*map(rough, known))
+    facts: dict[int, str] = {}
     asked = {*columns[:60], *columns[-60:], *set(columns).intersection(grid.written)}
     for at in sorted(asked, key=lambda at: abs(at - series[0])):
         column = Aside(table, at)
@@ -56,9 +55,15 @@ def sample_columns(
     return samples
 
 
-def turned(grid: Grid, features: Array | None, samples: dict[int, str], key: int) -> Grid:
-    """The samples' columns as rows. The rows beside the header become the first columns."""
-    columns, extra = list(samples), grid.beside_header
+def turned(grid: Grid, samples: dict[int, str], key: int | None, notes: list[str]) -> Grid:
+    """The samples' columns as rows, under the names in the column `key`.
+
+    The rows beside the header become the first columns.
+    """
+    columns, extra, header = list(samples), grid.beside_header, None
+    if key is not None:
+        features = without_idle_rows(grid, as_names(grid.cells(key)), np.array(columns), notes)
+        header = [row[key] for row in extra] + features.tolist()
     numbers = take_columns(grid.numbers, np.array(columns)).T
     written = {at: spellings([row[c] for c in columns]) for at, row in enumerate(extra)}
     if extra:
@@ -69,14 +74,13 @@ def turned(grid: Grid, features: Array | None, samples: dict[int, str], key: int
         written[row + len(extra)] = own = spellings(numbers[:, row + len(extra)])
         for at, cells in wordy:
             own[at] = cells[row]
-    header = None if features is None else [row[key] for row in extra] + features.tolist()
     return replace(
         grid,
         header=header,
         numbers=numbers,
         written=written,
         place=lambda row: grid.title(columns[row]),
-        sample_columns=None,
+        ids=as_names(list(samples.values())) if grid.header else None,
         is_turned=True,
     )
 
@@ -84,16 +88,13 @@ def turned(grid: Grid, features: Array | None, samples: dict[int, str], key: int
 def widened(key: Column, others: list[Column], values: list[int], notes: list[str]) -> list[Grid]:
     """A grid for each view of a long table; none if the table is not long."""
     grid = key.grid
-    views = [column for column in others if column.means(r"views?|modality|assay type|omics?")]
-    rest = [column for column in others if column not in views] or views
-    views = [column for column in views if column not in rest]
-    across = max(rest, key=lambda column: column.n_distinct)
+    across, *rest = sorted(others, key=lambda c: (c.means(names.VIEW), -c.n_distinct))
     if not 1 < across.n_distinct <= key.n / 2 or key.n < key.n_distinct * across.n_distinct / 4:
         return []
     cells = pd.DataFrame({"row": grid.cells(key.at), "column": grid.cells(across.at)})
-    cells["view"] = grid.cells(views[0].at) if views else grid.name
+    cells["view"] = grid.cells(rest.pop().at) if rest and rest[-1].means(names.VIEW) else grid.name
     start = f"{grid.source} is a long table, with a row for each {key.name} and {across.name}"
-    if len(values) != 1 or len(rest) > 1 or cells.duplicated().any():
+    if len(values) != 1 or rest or cells.duplicated().any():
         raise InputError(
             f"{start}. It needs one value for each pair and no further columns: leave them out "
             "with --drop, or pivot it to a row for each sample."

@@ -14,6 +14,7 @@ from coufc.read.evidence import Axes, is_joined, is_series, is_wordy
 
 Role = Enum("Role", "IDS LABELS FEATURE CATEGORIES SAMPLE OUT ASK")
 IDS, LABELS, FEATURE, CATEGORIES, SAMPLE, OUT, ASK = Role
+STRONG, TURN, ASK_AT = 3, 2, 1  # weights, for the question of where the samples are
 
 
 class Rule(NamedTuple):
@@ -189,7 +190,6 @@ ASIDE = [
 
 # Where are the samples? Here the verdicts are weights. A lean of TURN or more puts them in
 # columns, and one of ASK_AT asks, unless ids that the files share decide; see `orient`.
-STRONG, TURN, ASK_AT = 3, 2, 1
 LIKE_SAMPLES = [
     Rule(STRONG, lambda ids: names.most_are(ids, names.SAMPLE_ACCESSIONS)),
     Rule(-STRONG, lambda ids: names.most_are(ids, names.FEATURE_ACCESSIONS)),

@@ -8,9 +8,10 @@ import pandas as pd
 from coufc.core.dataset import Array
 from coufc.core.errors import InputError
 from coufc.read import names
-from coufc.read.cells import GAP_CODES, Style, as_classes, as_names, as_numbers, is_text, spellings
+from coufc.read.cells import GAP_CODES, Style, as_classes, as_names, as_numbers, spellings
 from coufc.read.formats import read_cells
-from coufc.read.parts import Row, listing
+from coufc.read.labels import id_columns
+from coufc.read.parts import listing
 from coufc.read.spelling import count_shared, rows_by_id
 
 
@@ -26,7 +27,7 @@ def read_sheet(path: str | Path, samples: Array, by_position: bool = False) -> p
         if count_shared(as_names(header), samples) > 2:
             turned = np.vstack([np.array(header, object), cells]).T
             pages.append((spellings(turned[0]).tolist(), turned[1:], style))
-    found = [_id_columns(header, cells) for header, cells, _ in pages]
+    found = [id_columns(header, cells) or {0: as_names(cells[:, 0])} for header, cells, _ in pages]
     shared = [max(count_shared(ids, samples) for ids in own.values()) for own in found]
     best = 0 if by_position else int(np.argmax(shared))
     (header, cells, style), candidates, key = pages[best], found[best], None
@@ -54,21 +55,6 @@ def read_sheet(path: str | Path, samples: Array, by_position: bool = False) -> p
     sheet = pd.DataFrame(columns, index)
     sheet.attrs["notes"] = notes
     return sheet
-
-
-def _id_columns(header: Row, cells: Array) -> dict[int, Array]:
-    """Those that may hold the ids. Ages or row numbers could equal numbered ids by chance."""
-    found = {}
-    for at, name in enumerate(header[:200]):
-        few = spellings(cells[:50, at])
-        is_words = any(map(is_text, few)) and len(set(few)) > len(few) / 2
-        leads = at == 0 or (at == 1 and names.means(header[0], names.UNNAMED))
-        if leads or is_words or names.means(name, names.ID):
-            found[at] = as_names(cells[:, at])
-    is_named = any(names.means(header[at], f"{names.SAMPLE_ID}|id") for at in found)
-    if is_named and not header[0] and np.strings.isdigit(found[0]).all():
-        del found[0]
-    return found
 
 
 def _typed(cells: Array, style: Style) -> tuple[Array, str]:

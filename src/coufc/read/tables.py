@@ -1,7 +1,5 @@
 """Act on the rules' verdicts, and so turn each grid into a matrix with samples in rows."""
 
-from typing import Any
-
 import numpy as np
 
 from coufc.core.dataset import Array
@@ -37,7 +35,7 @@ def settle(contents: Contents, options: Options) -> list[Part]:
     for view, turn in zip(views, turned, strict=True):
         if isinstance(view, Part):
             parts.append(view.transposed() if turn and view.can_turn else view)
-        elif turn or (view.grid.sample_columns is not None and not said):
+        elif turn and not view.grid.is_turned:
             parts += view.turned(known + label_ids).parts()
         else:
             parts += view.parts()
@@ -50,7 +48,9 @@ def _introduce(table: Table, others: list[Table | Part], label_ids: list[Array])
     sure = [part.ids for part in others if isinstance(part, Part) and part.ids is not None]
     table.peers = [(None, ids) for ids in sure + label_ids]
     is_numbered = any(column.is_row_index for column in table.columns)
-    for c in (c for other in others if isinstance(other, Table) for c in other.columns):
+    tables = [other for other in others if isinstance(other, Table)]
+    table.peers += [(None, t.grid.ids) for t in tables if t.grid.ids is not None]
+    for c in (c for other in tables if not other.grid.is_turned for c in other.columns):
         is_sure = c.means(names.ID) or c.is_row_index
         if (c.leads or is_sure) and not (is_numbered and c.is_row_index) and c.at in c.grid.written:
             table.peers.append((None if is_sure else c.name, c.grid.written[c.at]))
@@ -67,35 +67,29 @@ def _merits(c: Column) -> tuple[bool, ...]:
 class Judged:
     """A table whose columns have their roles."""
 
-    def __init__(
-        self, table: Table, contents: Contents, axes: tuple[Any, Any] | None = None
-    ) -> None:
-        """`axes` are the ids and the header of a table that was turned."""
+    def __init__(self, table: Table, contents: Contents) -> None:
         grid, options = table.grid, table.options
         self.table, self.grid, self.options, self.contents = table, grid, options, contents
         self.name, self.source = grid.name, grid.source
         contents.names |= {*options.named_columns, *options.drop}.intersection(table.header)
-        ids, header = axes or (None, as_names(grid.header or []))
         book = rules.ROW if grid.is_turned else rules.COLUMN
-        self.verdicts: dict[Column, tuple[Role, str]] = dict.fromkeys(table.columns[:1], (IDS, ""))
-        if grid.sample_columns is None:
-            self.verdicts = {column: rules.decide(book, column) for column in table.columns}
+        self.verdicts = {column: rules.decide(book, column) for column in table.columns}
         found = self.having(IDS) if options.id_column != "none" else []
         key = max(found, key=_merits) if len(found) > 1 else next(iter(found), None)
         # A batch_id, which many samples share, will not do.
         self.key = key if key and (key.leads or any(_merits(key)[:5])) else None
-        self.ids = as_names(grid.cells(self.key.at)) if self.key else ids
+        self.ids = as_names(grid.cells(self.key.at)) if self.key else grid.ids
         kept = table.live.copy()
         kept[[c.at for c, (role, _) in self.verdicts.items() if role is not FEATURE]] = False
         self.columns = np.flatnonzero(kept)
-        self.features = header[kept] if grid.header else None
+        self.features = as_names(grid.header)[kept] if grid.header else None
 
     def having(self, *roles: Role) -> list[Column]:
         return [column for column, (role, _) in self.verdicts.items() if role in roles]
 
     def axes(self) -> Axes:
-        if self.grid.sample_columns is not None:
-            return Axes(self.source, as_names(list(self.grid.sample_columns.values())), None, False)
+        if self.grid.is_turned:
+            return Axes(self.source, self.ids, None, can_turn=False)
         titles = [column.name for column in self.having(IDS, FEATURE) if column is not self.key]
         corner, known = self.key.name if self.key else "", self.options.features
         below = (
@@ -121,14 +115,8 @@ class Judged:
         best = [c for c in self.having(IDS) if c.is_chosen] or self.having(IDS)
         key = self.key and next((c for c in best if c.is_text), self.key)  # symbols before numbers
         samples = reshape.sample_columns(self.table, key, known, notes)
-        features = self.ids if not key or key is self.key else as_names(grid.cells(key.at))
-        if features is not None:
-            features = without_idle_rows(grid, features, np.array(list(samples)), notes)
-        turned = reshape.turned(grid, features, samples, key.at if key else 0)
-        ids = as_names(list(samples.values())) if grid.header else None
-        if features is not None and grid.beside_header:
-            features = as_names(turned.header)
-        return Judged(Table(turned, self.options), self.contents, (ids, features))
+        turned = reshape.turned(grid, samples, key.at if key else None, notes)
+        return Judged(Table(turned, self.options), self.contents)
 
     def parts(self) -> list[Part]:
         """The view, unless the table holds labels alone."""

@@ -4,24 +4,19 @@ They arrive flat, under names such as ``X[2]`` (a cell) and ``data.rna`` (a fiel
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import numpy as np
 from scipy import sparse
 
 from coufc.core.dataset import Array, Matrix
-from coufc.core.errors import InputError
-from coufc.read.cells import as_classes, as_text
-from coufc.read.names import words
-from coufc.read.parts import listing
+from coufc.read.cells import as_classes
+from coufc.read.names import LABEL_VARIABLE, means
 
 Variables = dict[str, Matrix]
 
-_BOOKKEEPING = re.compile(
-    r"(.* )?(idx|ind|inds|index|indexes|indices|folds?|mask|split|perm)( .*)?"
-)
-_SAMPLE_NAMES = re.compile(r"ids|(sample|obs|cell) (ids?|names?)|samples|barcodes")
-_VIEW_NAMES = re.compile(r"(views?|modality) ?(names?|meanings?)|fea ?names?")
+_BOOKKEEPING = r"(.* )?(idx|ind|inds|index|indexes|indices|folds?|mask|split|perm)( .*)?"
+_LABEL_MATRIX = re.compile(r"L(All)?|[LY]_?(tr|te|db|train|test)|.*[Ll]abels?")
 
 
 def parent(name: str) -> str:
@@ -33,10 +28,12 @@ def leaf(name: str) -> str:
     return re.sub(r"\[\d+\]", "", name).rpartition(".")[2]
 
 
-def members(variables: Iterable[str], wanted: str) -> list[str]:
-    """The variable of this name, or everything inside the cell array or struct of this name."""
-    wanted = re.sub(r"[{(](\d+)[})]", r"[\1]", wanted)
-    return [name for name in variables if re.match(re.escape(wanted) + r"($|[.\[])", name)]
+def members(variables: Collection[str], *wanted: str | None) -> list[str]:
+    """The variables of these names, and everything inside the cell arrays or structs among them."""
+    starts = [re.sub(r"[{(](\d+)[})]", r"[\1]", name) for name in wanted if name is not None]
+    return [
+        n for start in starts for n in variables if f"{n}.".startswith((f"{start}.", f"{start}["))
+    ]
 
 
 def is_numeric(value: Matrix) -> bool:
@@ -60,7 +57,7 @@ def is_one_hot(name: str, value: Matrix) -> bool:
 
 
 def is_bookkeeping(name: str) -> bool:
-    return bool(_BOOKKEEPING.fullmatch(words(leaf(name))))
+    return means(leaf(name), _BOOKKEEPING)
 
 
 def classes_of(value: Matrix) -> Array | None:
@@ -88,46 +85,9 @@ def sorts_into_groups(value: Matrix) -> bool:
     return classes is not None and 1 < len(set(classes)) <= len(classes) / 2
 
 
-def sample_names(variables: Variables, count: int) -> Array | None:
-    return _named_list(variables, _SAMPLE_NAMES, count)
-
-
-def feature_names(variables: Variables, view: str, count: int) -> Array | None:
-    """The list called, for the view rna, rna_features or the like."""
-    pattern = re.compile(rf"{re.escape(words(view))} (features|feature names|genes|columns)")
-    texts = {name: value for name, value in variables.items() if value.dtype.kind in "US"}
-    return _named_list(texts, pattern, count)
-
-
-def view_titles(variables: Variables) -> dict[str, str]:
-    """The names that a variable such as ``view_names`` gives to the cells of views."""
-    cells: dict[str, list[str]] = {}
-    for name, value in variables.items():
-        if name.endswith("]") and is_matrix(value):
-            cells.setdefault(parent(name), []).append(name)
-    for group in cells.values():
-        titles = _named_list(variables, _VIEW_NAMES, len(group))
-        if titles is not None and len(set(titles) - {""}) == len(group):
-            return dict(zip(group, titles.tolist(), strict=True))
-    return {}
-
-
-def ambiguity(source: str, problem: str, variables: Variables, remedy: str = "") -> InputError:
-    """An error that lists the variables and shows how to choose among them."""
-    sizes = (f"{name} ({' x '.join(map(str, v.shape)) or 1})" for name, v in variables.items())
-    example = [name for name, value in variables.items() if is_matrix(value)][:2] or ["NAME"]
-    remedy = remedy or (
-        f"Name the views with --views, as in --views '{','.join(example)}', and the labels with "
-        "--labels NAME."
-    )
-    return InputError(f"{source} {problem}. It holds: {listing(sizes, 40) or 'nothing'}. {remedy}")
-
-
-def _named_list(variables: Variables, pattern: re.Pattern[str], count: int) -> Array | None:
-    for name, value in variables.items():
-        is_list = isinstance(value, np.ndarray) and value.size == count and not is_matrix(value)
-        if is_list and pattern.fullmatch(words(leaf(name))):
-            text = as_text(value)
-            if value.dtype.kind == "U" or len(set(text)) == count:
-                return text
-    return None
+def could_be_view(name: str, value: Matrix) -> bool:
+    """A matrix that is neither classes nor indices; or in a cell array, a vector of values."""
+    is_named = means(leaf(name), LABEL_VARIABLE) or _LABEL_MATRIX.fullmatch(leaf(name))
+    holds_classes = (is_named and is_binary(value)) or is_one_hot(name, value)
+    is_narrow = name.endswith("]") and max(value.shape) > 1 and not sorts_into_groups(value)
+    return (is_matrix(value) or is_narrow) and not (holds_classes or is_bookkeeping(name))
