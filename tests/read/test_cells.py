@@ -109,12 +109,22 @@ def test_names_survive_each_encoding(encoding, name):
 
 @pytest.mark.parametrize("separator", "\t,;")
 @pytest.mark.parametrize("corner", ["sample", "", "well"])
-@pytest.mark.parametrize("in_header, in_rows", [(False, True), (True, False), (True, True)])
+@pytest.mark.parametrize("in_header, in_rows", [(0, 1), (1, 0), (1, 1), (0, 2), (3, 3)])
 def test_a_closing_separator_shifts_nothing(separator, corner, in_header, in_rows):
     header, *rows = LEVELS.to_csv(sep=separator, index_label=corner).splitlines()
     lines = [header + separator * in_header, *(row + separator * in_rows for row in rows)]
 
     assert_holds(read_texts("\n".join(lines)), LEVELS)
+
+
+def test_two_tables_in_a_file_are_refused():
+    below = LEVELS[NAMES[:2]].to_csv() + "\nSummary\n" + LEVELS.describe().to_csv()
+    beside = pd.concat([LEVELS.reset_index(), LEVELS[::-1].reset_index()], axis=1)
+
+    with pytest.raises(InputError, match="table that begins at line 28"):
+        read_texts(below)
+    with pytest.raises(InputError, match="side by side"):
+        read_texts(beside.to_csv(index=False))
 
 
 def test_a_long_preamble_and_a_row_of_units_are_skipped():

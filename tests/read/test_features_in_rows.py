@@ -98,6 +98,8 @@ def test_rows_that_keep_to_their_own_levels_are_a_question(corner):
         read_texts(by_features(view, corner))
     assert_holds(read_texts(view.to_csv()), view)
     assert_holds(read_texts(by_features(view, "patient")), view.T)
+    scores = np.log(view.T) - np.log(view.T).mean()
+    assert_holds(read_texts(scores.to_csv()), scores)
 
 
 def test_a_models_features_show_where_new_samples_are():

@@ -102,6 +102,7 @@ def test_labels_in_other_formats(name, save):
         ("\n".join(["T cell", *CLASSES]), "has 13 labels"),
         (CLASSES.str[:0].to_csv(), "one column of classes"),
         (CLASSES.add_prefix("x").to_csv(), "no sample ids in common"),
+        (CLASSES.to_csv().replace("T cell", "T cell, CD4", 1), "line 2 has 3 cell"),
         (CLASSES.to_csv() + "s12,B cell\n", "duplicate id 's12'"),
     ],
 )

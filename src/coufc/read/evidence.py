@@ -306,6 +306,8 @@ def has_level_rows(numbers: Array, columns: Array) -> bool:
     if len(numbers) <= max(len(columns), 30) or len(columns) < 6:
         return False
     block = spread(numbers, 300)[:, spread(columns, 40)]
+    if np.mean(block < 0) > 0.2 or np.mean(block == 0) > 0.8:  # centred or sparse: no levels
+        return False
     ranks = pd.DataFrame(pd.Series(block.ravel()).rank().to_numpy().reshape(block.shape))
     by_row, by_column = ranks.mean(axis=1).var(), ranks.mean().var()
     return bool(by_row > 5 * by_column and by_row > (0.1 + 2 / block.shape[1]) * ranks.var().mean())

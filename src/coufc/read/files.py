@@ -94,12 +94,12 @@ def read_dataset(
     no_view = Path(str(labels)).resolve() if known and known.fills_its_file else None
     named_files = _with_names(files)
     contents = _read_views(named_files, options, no_view)
-    contents.labels = [known] if known else contents.labels
+    contents.labels = [known] if known else contents.labels  # their ids help to find the samples
     parts = settle(contents, options)
     if not parts:
         raise InputError("No view was given: name at least one file that holds a table of numbers.")
     named = [found for found in contents.labels if label_name in (None, found.column)]
-    contents.labels = [known] if known else named
+    contents.labels = [known] if known else named  # a table's own labels give way
     _refuse_unknown_names(parts, contents, options)
     dataset = match(parts, contents, options)
     folders = {file.parent for _, file in named_files}
@@ -160,21 +160,14 @@ def _read_views(named: list[NamedFile], options: Options, no_view: Path | None) 
             found.names.add(found.views[0].name)
             found.views[0].name = name
         elif options.select and not found.names & set(options.select) and len(found.views) > 1:
-            found.views = _selected(found.views, options.select, path)
+            by_name = {view.name: view for view in found.views}
+            found.views = [by_name[name] for name in options.select if name in by_name]
+            if not found.views:
+                raise InputError(f"{path} has none of those --views. It has: {listing(by_name)}.")
         contents.extend(found)
         homes += [path] * len(found.views)
     _make_names_distinct(contents.views, homes)
     return contents
-
-
-def _selected(parts: list[Grid | Part], select: Iterable[str], path: Path) -> list[Grid | Part]:
-    by_name = {part.name: part for part in parts}
-    chosen = [by_name[name] for name in select if name in by_name]
-    if not chosen:
-        raise InputError(
-            f"{path} has none of the views {listing(select)}. It has: {listing(by_name)}."
-        )
-    return chosen
 
 
 def _make_names_distinct(parts: list[Grid | Part], homes: list[Path]) -> None:

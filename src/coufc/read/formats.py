@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from coufc.core.dataset import Array
@@ -78,30 +79,31 @@ def read_labels(path: Path, column: str | None) -> Labels:
                 usual = [title for title in sheets if names.means(title, names.LABEL_VARIABLE)]
                 title = column if column in sheets else [*usual, *sheets][0]
                 return labels.read_label_table(sheets[title], None if title == column else column)
-            case ".parquet" | ".pq" | ".h5ad" | ".h5mu" as suffix:
-                header, cells, _ = read_cells(path)[0]
-                found = labels.labels_of_cells(header, cells, str(path), column)
-                if suffix.startswith(".h5"):
-                    found.ids, found.fills_its_file = found.ids[:1], False
-                return found
-        return labels.read_label_table(Text.of_file(path), column)
+        if (frame := _frame(path)) is None:
+            return labels.read_label_table(Text.of_file(path), column)
+        found = labels.labels_of_cells(list(frame), frame.to_numpy(object), str(path), column)
+        if suffix_of(path).startswith(".h5"):
+            found.ids, found.fills_its_file = found.ids[:1], False
+        return found
 
 
 def read_cells(path: Path) -> list[tuple[Row, Array, Style]]:
     """The header, cells and style of each table in a file that describes samples."""
     with _reading(path):
-        match suffix_of(path):
-            case ".xlsx" | ".xlsm":
-                sheets = frames.load_sheets(path).values()
-                tables = [text for text in sheets if b"," in text.data.partition(b"\n")[2]]
-                return [Layout(text).all_cells() for text in tables or sheets]
-            case ".parquet" | ".pq":
-                frame = frames.load_parquet(path)
-            case ".h5ad" | ".h5mu":
-                frame = annotated.read_obs(path)
-            case _:
-                return [Layout(Text.of_file(path)).all_cells()]
-        return [(list(map(str, frame.columns)), frame.to_numpy(object), Style())]
+        if (frame := _frame(path)) is not None:
+            return [(list(frame), frame.to_numpy(object), Style())]
+        is_workbook = suffix_of(path) in (".xlsx", ".xlsm")
+        texts = frames.load_sheets(path).values() if is_workbook else [Text.of_file(path)]
+        layouts = list(map(Layout, texts))
+        tables = [own for own in layouts if own.width > 1 and len(own.rows) > 1] or layouts
+        return [(*own.all_cells(), own.style(1, Options())[0]) for own in tables]
+
+
+def _frame(path: Path) -> pd.DataFrame | None:
+    """The table of a format that stores one with its header."""
+    if suffix_of(path) in (".parquet", ".pq"):
+        return frames.load_parquet(path)
+    return annotated.read_obs(path) if suffix_of(path) in (".h5ad", ".h5mu") else None
 
 
 def _read_delimited(path: Path, name: str, options: Options) -> Contents:

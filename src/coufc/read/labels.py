@@ -44,17 +44,15 @@ def read_cls(text: str, source: str) -> Labels:
 
 def read_label_table(text: Text, column: str | None) -> Labels:
     layout = Layout(text)
-    width, first = layout.width, layout.rows[0]
-    lines = [[cell.strip() for cell in row] for _, row in text.records(layout.lines[0])]
     if len(layout.rows) == 1:
-        return Labels(text.source, as_classes(first), fills_its_file=True)
-    if width == 1:
-        return _one_column([",".join(row) if row else None for row in lines], text.source, column)
-    cells = np.array([(row + [""] * width)[:width] for row in lines if any(row)], object)
-    if layout.lacks_corner(first) or _is_header(cells[0].tolist(), cells[1:, -1].tolist(), column):
-        header = layout.header(first)
-        return labels_of_cells(header, cells[1:, : len(header)], text.source, column)
-    labels = labels_of_cells([""] * width, cells, text.source, column)
+        return Labels(text.source, as_classes(layout.rows[0]), fills_its_file=True)
+    if layout.width == 1:
+        lines = [",".join(row).strip() if row else None for _, row in text.records(layout.lines[0])]
+        return _one_column(lines, text.source, column)
+    first, cells = layout.all_cells()
+    if _is_header(first, spellings(cells[:, -1]).tolist(), column):
+        return labels_of_cells(first, cells, text.source, column)
+    labels = labels_of_cells([""] * len(first), np.vstack([first, cells]), text.source, column)
     labels.other_readings = [labels.values[1:]] * _may_start_with_header(labels.values)
     return labels
 

@@ -42,10 +42,20 @@ class Layout:
         more = _cells(_spread_lines(text.data), text.separator) if count >= 12 else []
         sample = [row for row in more + tail if len(row) == width and not self._is_comment(row)]
         below = [row for row in sample if row != rows[0]] or sample
-        self.used = width - (width > 1 and not any(row[-1] for row in below))  # a closing separator
+        self.used = width  # but for separators that close each line
+        while below and self.used > 1 and not any(row[self.used - 1] for row in below):
+            self.used -= 1
         top = self._count_titles(rows, sample or tail)
         self.skipped, self.lines, self.rows = rows[:top], lines[top:], rows[top:]
         self.sample = [row for row in sample if row not in rows]  # from further down
+        data = [
+            r for r in self.skipped if sum(map(is_number, r[:9])) > 1 and not self._is_comment(r)
+        ]
+        if len(data) >= 10:
+            raise InputError(
+                f"{text.source} has rows of numbers above the table that begins at "
+                f"{text.line_word} {self.lines[0] + 1}. Keep one table in a file."
+            )
 
     def _is_comment(self, row: Row) -> bool:
         return row[0].startswith(self._marks) and row[0] not in GAPS
@@ -103,18 +113,13 @@ class Layout:
         is_grouped = bool(options.decimal or marks.thousands["." if decimal == "," else ","])
         return Style(decimal, is_grouped, set(options.missing)), note
 
-    def all_cells(self) -> tuple[Row, Array, Style]:
-        """The first row, the cells below it as they stand, and their style."""
+    def all_cells(self) -> tuple[Row, Array]:
+        """The first row, and the cells below it as they stand."""
         header = self.header(self.rows[0])
         if len(self.rows) < 2:
             raise InputError(f"{self.text.source} has a header but no rows of data.")
         rows = [row for row in self.text.full_rows(self.lines[1], len(header), "#") if any(row)]
-        try:
-            style, _ = self.style(1, Options())
-        except InputError as error:  # no option applies to a sheet
-            problem = str(error).partition(" Say which")[0]
-            raise InputError(f"{problem} Save it as .xlsx, or without thousands marks.") from None
-        return header, np.array(rows, object).reshape(-1, len(header)), style
+        return header, np.array(rows, object).reshape(-1, len(header))
 
 
 def read_table(text: Text, name: str, options: Options) -> Contents:

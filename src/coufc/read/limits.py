@@ -29,9 +29,9 @@ def need(size: float, cause: str) -> None:
         )
 
 
-def need_cells(*shape: int) -> None:
+def need_cells(*shape: int, each: int = 8) -> None:
     sizes = " x ".join(f"{size:,}" for size in shape)
-    need(8 * math.prod(map(int, shape)), f"it declares or holds {sizes} values")
+    need(each * math.prod(map(int, shape)), f"it declares or holds {sizes} values")
 
 
 def need_axes(*shape: int) -> None:
@@ -64,5 +64,4 @@ def need_nodes(node: Any) -> None:
     if hasattr(node, "visititems"):
         node.visititems(lambda _, own: None if hasattr(own, "visititems") else need_nodes(own))
     else:
-        sizes = " x ".join(f"{size:,}" for size in node.shape or ())
-        need(math.prod(node.shape or ()) * node.dtype.itemsize, f"it declares {sizes} values")
+        need_cells(*node.shape or (), each=node.dtype.itemsize)

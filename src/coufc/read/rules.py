@@ -48,8 +48,7 @@ HEADER = [
     Rule(True, lambda t: t.lacks_corner and (is_text(t.ids[0]) or is_series(t.first))),
     Rule(True, lambda t: is_wordy(t.first, t.body, without_numbers=True) or t.has_named_corner),
     Rule(False, lambda t: not t.body),
-    Rule(True, lambda t: not t.corner and t.has_row_names, _NUMBERS),
-    Rule(True, lambda t: not t.corner and len(t.first) > 3 and is_series(t.first[1:], True)),
+    Rule(True, lambda t: not t.corner and (t.has_row_names or t.counts_up()), _NUMBERS),
     Rule(True, lambda t: is_joined(t.head) and t.head[:-1] != t.rest[0][:-1], _NUMBERS),
     Rule(True, lambda t: t.is_spectrum(), _NUMBERS),
     Rule(True, lambda t: t.counts_up() and t.whole_share_below() < 0.5, _NUMBERS),
@@ -64,7 +63,8 @@ HEADER = [
 _THOUSANDS = "took the mark in numbers such as {shown} to separate thousands."
 _WHICH_MARK = (
     "the mark in numbers such as {shown} could begin a fraction or separate thousands. Say which "
-    "is the decimal mark with --decimal point or --decimal comma."
+    "is the decimal mark with --decimal point or --decimal comma. Save a sample sheet as .xlsx, or "
+    "without thousands marks."
 )
 DECIMAL = [
     Rule(".", lambda m: m.options.decimal == "point"),
@@ -75,7 +75,6 @@ DECIMAL = [
     Rule(",", lambda m: m.thousands["."] >= 5 and m.separator == ";", _THOUSANDS),
     Rule(ASK, lambda m: m.thousands.total() >= (1 if m.separator == ";" else 5), _WHICH_MARK),
     Rule(ASK, lambda m: m.separator == ";" and m.either["."], _WHICH_MARK),
-    Rule(".", lambda m: m.either["."] > m.either[","]),
     Rule(",", lambda m: m.separator == ";"),
     Rule(ASK, lambda m: m.either[","], _WHICH_MARK),
     Rule(".", _always),
@@ -132,15 +131,12 @@ COLUMN = [
     *_BY_NAME,
     Rule(OUT, lambda c: c.is_text and c.means(names.REMARK) and c.rank > 0, _NO_FEATURE),
     Rule(IDS, lambda c: c.means(names.ID) and not c.has_fractions),
-    Rule(IDS, lambda c: c.means(names.SURE_ID) and c.is_distinct and not c.table.has_text_ids),
     Rule(IDS, lambda c: c.rank < 2 and c.means(names.UNNAMED) and not c.has_fractions),
     Rule(IDS, lambda c: c.rank < 3 and c.means(names.ROW_NUMBERS) and c.fills_range and c.rises),
     # Text names the rows if it stands first, or is distinct.
-    Rule(IDS, lambda c: c.is_text and c.leads and c.means(names.FEATURE_ID)),
-    Rule(IDS, lambda c: c.is_text and c.leads and not c.table.names_its_ids and c.is_distinct),
+    Rule(IDS, lambda c: c.is_text and c.leads and (c.is_distinct or c.means(names.FEATURE_ID))),
     _TEXT_ON_REQUEST,
     Rule(IDS, lambda c: c.is_text and c.leads and c.rank == 0 and not c.table.names_its_ids),
-    Rule(IDS, lambda c: c.is_text and c.is_distinct and c.leads),
     Rule(IDS, lambda c: c.is_text and c.is_distinct and c.n >= 5 and all(c.cells_are(r"[^\W\d]"))),
     # What is left is a feature, unless it is a leading column of numbers with no usual name.
     Rule(FEATURE, lambda c: not c.may_be_ids),

@@ -64,10 +64,9 @@ def _typed(cells: Array, style: Style) -> tuple[Array, str]:
         distinct = np.array(sorted(set(classes) - {""}), object)
         words = distinct[as_numbers(distinct, style)[1]]
         if len(words) or {kind.lower() for kind in distinct} & {"true", "false", "none"}:
+            are_few = 0 < len(words) < len(distinct) / 2
             note = f"took it as text, as it holds {listing(words, 3)} among numbers"
-            return np.where(classes == "", np.nan, classes), note * (
-                0 < len(words) < len(distinct) / 2
-            )
+            return np.where(classes == "", np.nan, classes), note if are_few else ""
     numbers = as_numbers(cells, style)[0]
     coded = np.isin(numbers, GAP_CODES)
     if not coded.any() or (numbers[~coded] < 0).any():

@@ -150,9 +150,7 @@ def rows_by_id(
         )
     if not index[rows].is_unique:
         rows = rows[~pd.DataFrame(cells[rows]).assign(id=ids[rows]).duplicated().to_numpy()]
-    for sample in ids[rows][index[rows].duplicated()][:1]:
-        raise InputError(
-            f"{source}: duplicate id '{sample}', in rows that differ. Give each sample one row."
-        )
+    if len(twice := ids[rows][index[rows].duplicated()]):
+        raise InputError(f"{source}: duplicate id '{twice[0]}', in rows that differ. Keep one.")
     found = index[rows].get_indexer(wanted)
     return best, np.where(found < 0, -1, rows[found]), notes

@@ -131,10 +131,9 @@ class Judged:
             notes.append(f"{source}: left out the row {listing(row, 4)}, beside the header.")
         if ids is not None:
             ids = without_idle_rows(grid, ids, self.columns, notes)
-            for at in np.flatnonzero(ids == "")[:1].tolist():
-                raise InputError(
-                    f"{source}, {grid.place(at)} has no id. Give it one, or remove it."
-                )
+            if "" in ids:
+                place = grid.place(ids.tolist().index(""))
+                raise InputError(f"{source}, {place} has no id. Give it one, or remove it.")
         has_labels, categories = self._take_labels(ids), self.having(CATEGORIES)
         if not len(self.columns) and not categories:
             if has_labels:
@@ -157,12 +156,17 @@ class Judged:
         labels.sort(key=lambda c: (not c.is_given_labels, not c.means(names.LABEL_VARIABLE)))
         notes += [note for _, note in self.verdicts.values() if note]
         spare = [column for column in self.having(IDS) if column is not self.key]
+        for c in (c for c in spare if c.is_text and c.is_distinct):
+            own = as_names(self.grid.cells(c.at))
+            if ids is not None and np.isin(own, ids).mean() > (own == ids).mean() + 0.5:
+                raise InputError(
+                    f"{self.source}: {c.shown} lists the samples again, in another order. Put "
+                    "tables that stand side by side in files of their own."
+                )
         for c in spare + labels[not self.options.sample_counts :]:
-            kind, keep = (
-                "ids" if c in spare else "classes",
-                "categories" if c.is_text else "features",
-            )
-            remedy = f" If it is a feature, add --{keep} {c.option}." * bool(c.name)
+            kind = "ids" if c in spare else "classes"
+            keep = "--categories" if c.is_text else "--features"
+            remedy = f" If it is a feature, add {keep} {c.option}." if c.name else ""
             notes.append(f"{self.source}: left out {c.shown}, which seems to hold {kind}.{remedy}")
         for c in labels[:1]:
             classes = as_classes(self.grid.cells(c.at), self.options.missing)
