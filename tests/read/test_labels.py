@@ -41,6 +41,7 @@ def labels_in_file_order(tmp_path, text, name="labels.csv"):
         MIXED.reset_index()[["tissue", "id"]].to_csv(index=False),
         MIXED.to_frame("label").assign(age=range(12)).to_csv(),
         CLASSES.to_csv(index=False),
+        CLASSES.to_frame().assign(notes=IDS + " seen").to_csv(index=False),
         CLASSES.to_csv(index=False, header=False),
         "Annotations\nlabel\n" + "\n\n".join(CLASSES),
         ",".join(CLASSES),

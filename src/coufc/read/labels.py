@@ -94,6 +94,7 @@ def id_columns(header: Row, cells: Array) -> dict[int, Array]:
         few = spellings(spread(cells[:, at], 200))
         leads = at == 0 or (at == 1 and (len(header) == 2 or names.means(header[0], names.UNNAMED)))
         is_likely = leads or any(map(is_text, few)) or names.means(name, names.ID)
+        is_likely &= not names.means(name, names.REMARK)
         if names.means(name, _SAMPLE_ID) or (is_likely and len(set(few)) > 0.9 * len(few)):
             found[at] = as_names(cells[:, at])
     is_named = any(names.means(header[at], _SAMPLE_ID) for at in found)
