@@ -130,6 +130,6 @@ def _planted(seed: int) -> Iterator[tuple[str, list[Array], Array]]:
     views = [rng.normal(size=(4, 25))[truth] + rng.normal(size=(760, 25)) for _ in range(2)]
     yield "unequal sizes", views, truth
 
-    for case, make in ("rings", partial(make_circles, factor=0.5)), ("moons", make_moons):
-        points, truth = make(n, noise=0.05, random_state=seed)
+    for case, make in ("rings", partial(make_circles, factor=0.7)), ("moons", make_moons):
+        points, truth = make(n, noise=0.03, random_state=seed)
         yield case, [points], truth

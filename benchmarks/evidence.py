@@ -100,15 +100,18 @@ def _calibration() -> Iterator[Row]:
 
 
 def _stability() -> Iterator[Row]:
-    """Three groups that are asked for as four, so that one must be split."""
-    whole, split = [], []
-    for seed, (n, width, _) in enumerate(product((150, 900), (8, 40), range(sized(5, 1)))):
-        views, truth = blobs(n, 3, (width, width), noise=0.6, seed=seed)
-        model = StableCoUFC(4, random_state=seed).fit(views)
-        groups = overlaps(truth, model.labels_).argmax(axis=0)
-        alone = np.bincount(groups)[groups] == 1
-        whole += list(model.stability_[alone])
-        split += list(model.stability_[~alone])
-    for what, found in ("a true group", whole), ("a part of one Gaussian", split):
+    cases = list(product((150, 900), (8, 40), range(sized(5, 1))))
+    for what, n_groups, k in (
+        ("a true group", 3, 3),
+        ("a true group, with one cluster too many", 3, 4),
+        ("a part of one Gaussian, cut in two", 1, 2),
+        ("a part of one Gaussian, cut in four", 1, 4),
+    ):
+        found = []
+        for seed, (n, width, _) in enumerate(cases):
+            views, truth = blobs(n, n_groups, (width, width), noise=0.6, seed=seed)
+            model = StableCoUFC(k, random_state=seed).fit(views)
+            matches = overlaps(truth, model.labels_).argmax(axis=1)
+            found += list(model.stability_[matches] if n_groups > 1 else model.stability_)
         detail = f"{min(found):.2f} to {max(found):.2f} over {len(found)} clusters"
         yield Row(f"Stability of {what}, mean", np.mean(found), "", detail=detail)

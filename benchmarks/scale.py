@@ -92,8 +92,8 @@ def _draw(curves: dict[str, dict[int, Cost]]) -> None:
     for column, (axes, label) in enumerate(zip(figure.subplots(1, 2), labels, strict=True)):
         for method, costs in curves.items():
             values = [cost[column] for cost in costs.values()]
-            axes.semilogx(list(costs), values, "o-", label=METHODS[method].title)
-        axes.set(xlabel="Samples (3 views of 64 features)", ylabel=label, ylim=0)
+            axes.loglog(list(costs), values, "o-", label=METHODS[method].title)
+        axes.set(xlabel="Samples (3 views of 64 features)", ylabel=label)
         axes.grid(alpha=0.3)
     figure.axes[0].legend(frameon=False)
     (ROOT / "results").mkdir(exist_ok=True)
