@@ -23,7 +23,7 @@ from coufc.stable import level
 from coufc.stable.cut import quick_cut
 from coufc.stable.reduce import Reduced, principal_axes
 
-SETS = sized(BENCHMARK + OMICS, ("3sources", "msrc", "webkb", "scgem", "bmmc_multiome"))
+SETS = sized(BENCHMARK + OMICS, ("mfeat", "3sources", "msrc", "webkb", "scgem", "bmmc_multiome"))
 WHOLE = "nothing"
 _CHANGE = 0.01  # the least that counts as a set's gain or loss
 
