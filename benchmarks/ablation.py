@@ -19,8 +19,7 @@ from coufc.cluster.members import overlaps
 from coufc.cluster.scores import accuracy, ari
 from coufc.core.dataset import Array, Matrix
 from coufc.normalise.columns import SPARSE_BELOW, Columns
-from coufc.stable import level
-from coufc.stable.cut import quick_cut
+from coufc.stable import cut, level
 from coufc.stable.reduce import Reduced, principal_axes
 
 SETS = sized(BENCHMARK + OMICS, ("mfeat", "3sources", "msrc", "webkb", "scgem", "bmmc_multiome"))
@@ -45,7 +44,7 @@ SWITCHES = {
         "normalise.learn",
         {"choose_scheme": _by_density, "is_adjacency": lambda view: False},
     ),
-    "the depth slope": ("stable.prepare", {"_depth_slope": lambda *_: None}),
+    "the depth slope": ("stable.prepare", {"_measure_depth": lambda *_: None}),
     "levelling": ("stable.relate", {"fit_levelling": _unlevelled}),
     "the tail": ("stable.level", {"_TAIL": 0.0}),
     "learnt view weights": (
@@ -54,7 +53,7 @@ SWITCHES = {
     ),
     "the views' own neighbours": ("stable.link", {"_OWN_SHARE": 0.0}),
     "islands": ("stable.link", {"find_islands": lambda graph, *_: np.zeros(graph.shape[0], int)}),
-    "the choice among cuts": ("stable.fit", {"cut": partial(quick_cut, starts=3)}),
+    "the choice among cuts": ("stable.cut", {"_FADES": cut._FADES[:1], "_MERGE_POWERS": ()}),
     "refinement by centres": ("stable.centres", {"_ROUNDS": 0}),
 }
 

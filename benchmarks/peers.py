@@ -8,7 +8,6 @@ from importlib.util import find_spec
 from time import perf_counter
 from typing import Any
 
-import igraph
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.cluster import KMeans, SpectralClustering
@@ -52,11 +51,15 @@ def run() -> Iterator[Row]:
         yield from _race(what, *few, [("iMML's JNMF", _jnmf, 10)], method="coufc")
 
 
-def neighbour_graph(points: Array, count: int = 15) -> igraph.Graph:
+def neighbour_graph(points: Array, count: int = 15) -> Any:
+    import igraph
+
     return igraph.Graph(len(points), np.column_stack(kneighbors_graph(points, count).nonzero()))
 
 
-def leiden(graph: igraph.Graph, resolution: float = 1.0, seed: int = 0) -> Array:
+def leiden(graph: Any, resolution: float = 1.0, seed: int = 0) -> Array:
+    import igraph
+
     igraph.set_random_number_generator(random.Random(seed))
     found = graph.community_leiden("modularity", resolution=resolution, n_iterations=2)
     return np.array(found.membership)
