@@ -60,7 +60,7 @@ def read_label_table(text: Text, column: str | None) -> Labels:
 def _is_header(first: Row, classes: Row, column: str | None) -> bool:
     if column in first or len(first) > 2 or not first[0] or names.means(first[0], names.SURE_ID):
         return True
-    is_named = any(names.means(cell, f"{names.ID}|{names.CLASS}") for cell in first)
+    is_named = any(names.means(cell, f"{names.ID}|{names.SAMPLE_FACT}") for cell in first)
     above_numbers = is_text(first[-1]) and all(map(is_number, classes[:20]))
     return first[-1] not in classes and (is_named or above_numbers)
 
