@@ -75,8 +75,10 @@ def test_sweeps_agree_with_the_printed_equations(dtype, tolerance, n, m, alpha, 
         assert np.linalg.norm(ours - theirs) <= tolerance * np.linalg.norm(theirs)
 
 
-def test_the_number_of_threads_changes_nothing():
-    views, graphs, _, start = problem(4500, [2] * 4)
+@pytest.mark.parametrize("n", [300, 4500], ids=["by view", "by block"])
+def test_the_number_of_threads_changes_nothing(n, monkeypatch):
+    monkeypatch.setattr("coufc.factorise.state._THREADS_FROM", 0)
+    views, graphs, _, start = problem(n, [2] * 4)
     views = [view.astype(np.float32) for view in views]
     results = []
     for count in (1, 3):

@@ -8,7 +8,7 @@ from scipy.sparse import issparse
 from coufc.core.dataset import Array, Matrix
 from coufc.core.parallel import Piece, map_pieces, row_blocks
 
-_DENSE_ROWS = 1024
+_DENSE_ROWS = 2048
 _SPARSE_ROWS = 8192  # each block returns a product as tall as the view is wide
 
 
@@ -24,9 +24,8 @@ def sample_spans(views: Sequence[Matrix]) -> list[slice]:
     return row_blocks(views[0].shape[0], most)
 
 
-def blocks_of(view: Matrix, spans: Sequence[slice] = ()) -> list[Block]:
-    """The view cut at ``spans``, or else at those that suit it alone."""
-    parts = [(rows, view[rows]) for rows in spans or sample_spans([view])]
+def blocks_of(view: Matrix) -> list[Block]:
+    parts = [(rows, view[rows]) for rows in sample_spans([view])]
     return [Block(rows, part, part.T) for rows, part in parts]
 
 

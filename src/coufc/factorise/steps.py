@@ -34,14 +34,27 @@ def _multiply(factor: Array, top: Array, bottom: Array, least: float, floor: flo
             factor[i, j] = max(value, floor) if value > 0 else value
 
 
+@kernel
 def row_norms(factor: Array) -> Array:
     """Each row's length, smoothed so that it is never zero. Their sum is the l2,1 norm."""
-    return np.sqrt(np.einsum("ij,ij->i", factor, factor) + _ROW_NORM_SMOOTHING)
+    norms = np.empty(len(factor), factor.dtype)
+    for i in range(len(factor)):
+        total = _ROW_NORM_SMOOTHING
+        for j in range(factor.shape[1]):
+            total += factor[i, j] * factor[i, j]
+        norms[i] = np.sqrt(total)
+    return norms
 
 
+@kernel
 def sparsity_gradient(factor: Array, weight: float) -> Array:
     """Half the gradient of ``weight * |factor|_21``, which joins a step's denominator."""
-    return factor * (weight / 2 / row_norms(factor))[:, np.newaxis]
+    gradient, norms = np.empty(factor.shape, factor.dtype), row_norms(factor)
+    for i in range(len(factor)):
+        scale = weight / 2 / norms[i]
+        for j in range(factor.shape[1]):
+            gradient[i, j] = scale * factor[i, j]
+    return gradient
 
 
 def squared_error(data_norm: float, cross: Array, bases: Array, gram: Array) -> float:
