@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
@@ -13,6 +14,7 @@ from coufc import InputError, plot
 from coufc.figures import fonts
 from coufc.figures.clusters import draw_map
 from coufc.figures.groups import classes, group_colour
+from coufc.figures.study import convergence_figure
 from coufc.figures.style import new_figure, save_figure
 
 
@@ -30,6 +32,23 @@ def test_forty_clusters_and_classes_do_not_overprint():
     assert len(boxes) >= 78
     assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
     assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
+
+
+@pytest.mark.parametrize("scored, panels", [([], 1), ([1, 3], 2)])
+def test_the_convergence_figure_has_no_empty_panel(scored, panels, monkeypatch):
+    monkeypatch.setattr("coufc.figures.study.traced_setting", lambda *_: "StableCoUFC")
+    trace = {
+        "objectives": np.array([[3.0, 2.0, 1.0]] * 2),
+        "usual_sweeps": 3,
+        "scored_sweeps": np.array(scored),
+        "scores": np.full((2, len(scored)), 0.5),
+        "measure": "nmi",
+    }
+
+    figure = convergence_figure(pd.DataFrame(), trace, "digits")
+
+    assert len(figure.axes) == panels
+    assert all(len(ax.lines[0].get_xdata()) for ax in figure.axes)
 
 
 def test_a_class_takes_the_colour_of_its_cluster():

@@ -21,9 +21,10 @@ def grid_figure(summary: pd.DataFrame, title: str, colours: str) -> Figure:
 
 
 def convergence_figure(summary: pd.DataFrame, trace: Trace, title: str) -> Figure:
-    figure, (left, right) = new_figure(columns=2)
-    draw_objective(left, trace)
-    draw_score(right, trace)
+    panels = [draw_objective, draw_score] if len(trace["scored_sweeps"]) else [draw_objective]
+    figure, axes = new_figure(columns=len(panels))
+    for draw, ax in zip(panels, axes, strict=True):
+        draw(ax, trace)
     figure.suptitle(plain(f"{title}: {traced_setting(summary, trace)}"), size="medium")
     return figure
 
@@ -51,9 +52,6 @@ def draw_objective(ax: Axes, trace: Trace) -> None:
 
 
 def draw_score(ax: Axes, trace: Trace) -> None:
-    if not trace["usual_sweeps"]:
-        ax.set_axis_off()
-        return
     sweeps, scores = trace["scored_sweeps"], trace["scores"]
     plot_over_sweeps(sweeps, scores, ax, mark=trace["usual_sweeps"], colour=COLOURS[1])
     ax.set_ylabel(
