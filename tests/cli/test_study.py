@@ -51,6 +51,42 @@ def test_a_sheet_changes_no_cluster_and_survival_is_not_left_over():
     assert not Path("out/survival.pdf").exists()
 
 
+@pytest.mark.parametrize(
+    "options, added", [("", []), ("--method spectral", []), ("--annotate", ["annotated.h5ad"])]
+)
+def test_no_earlier_result_stays_beside_new_ones(options, added):
+    study = "--samples sheet.csv --survival time,died --annotate"
+    assert run(f"cluster rna.csv protein.csv -k 3 {study} -o out") == 0
+
+    assert run(f"cluster rna.csv -k 2 {options} -o out --force") == 0
+
+    assert {path.name for path in Path("out").iterdir()} == {*result_files(), "model.h5", *added}
+    assert pd.read_csv("out/associations.csv").empty
+
+
+def test_a_failed_write_leaves_no_earlier_result(monkeypatch):
+    def fail(*_):
+        raise coufc.InputError("The disk is full.")
+
+    assert run("cluster rna.csv -k 3 -o out") == 0
+    monkeypatch.setattr("coufc.report.results.write_tables", fail)
+
+    assert run("cluster rna.csv -k 2 -o out --force") == 1
+
+    assert [path.name for path in Path("out").iterdir()] == ["model.h5"]
+    assert coufc.load("out/model.h5").n_clusters_ == 2
+
+
+def test_the_users_own_annotated_file_is_no_result():
+    anndata.AnnData(RNA).write("annotated.h5ad")
+    before = Path("annotated.h5ad").read_bytes()
+
+    assert run("cluster annotated.h5ad -k 3 -o .") == 0
+    assert run("cluster rna.csv -k 3 -o . --force") == 0
+
+    assert Path("annotated.h5ad").read_bytes() == before
+
+
 def test_noise_is_one_cluster_in_every_file_and_command(capsys):
     pd.DataFrame(np.random.default_rng(0).normal(size=(90, 12)), IDS).add_prefix("f").to_csv(
         "x.csv"
@@ -114,6 +150,7 @@ def test_an_h5ad_is_its_own_sheet_and_is_copied_whole():
 
     assert run("cluster cells.h5ad -k 3 --batch plate --survival time,died --annotate -o out") == 0
     assert run("cluster out/annotated.h5ad --annotate -o out --force") == 1
+    assert run("cluster out/annotated.h5ad -o out --force") == 1
 
     data = anndata.read_h5ad("out/annotated.h5ad")
     assert data.obs["coufc"].astype(int).to_dict() == clusters("out").to_dict()

@@ -79,9 +79,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from coufc.explain.scores import describe_scores
     from coufc.explain.verdict import preparation
-    from coufc.tables.annotated import annotated_name, write_annotated
+    from coufc.tables.annotated import annotated_name, earlier_annotated, write_annotated
 
-    options.claim_outputs(args, [*result_files(survival=True), "model.h5"])
+    outputs = [*result_files(survival=True), "model.h5", *earlier_annotated(args.output)]
+    options.claim_outputs(args, outputs)
     model = build(args.method, n_clusters=args.n_clusters, random_state=args.seed)
     model.set_params(**dict(args.settings))
     if args.weight:
@@ -102,8 +103,10 @@ def run(args: argparse.Namespace) -> None:
     with progress("Writing"):
         from coufc.report.results import write_results
 
-        verdict = write_results(model, dataset, args.output, design)
+        for name in outputs:  # whatever is not written again would pass for these clusters'
+            (args.output / name).unlink(missing_ok=True)
         model.save(args.output / "model.h5")
+        verdict = write_results(model, dataset, args.output, design)
         if args.annotate:
             write_annotated(model, dataset, design, sheet.paths(args), args.output)
     if dataset.labels is not None:

@@ -2,10 +2,12 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_matrix, eye_array, issparse
@@ -66,6 +68,17 @@ def annotated_name(files: Sequence[Path], dataset: Dataset) -> str:
     )
     import_extra("anndata" if single else "mudata", "anndata", "--annotate")
     return "annotated.h5ad" if single else "annotated.h5mu"
+
+
+def earlier_annotated(folder: Path) -> list[str]:
+    """The annotated files there that hold a fit. Users give their own data this name too."""
+
+    def holds_fit(path: Path) -> bool:
+        with suppress(OSError), h5py.File(path, locking=False) as file:
+            return "uns/coufc" in file
+        return False
+
+    return [name for name in ("annotated.h5ad", "annotated.h5mu") if holds_fit(folder / name)]
 
 
 def write_annotated(
