@@ -26,8 +26,8 @@ _TIGHT = 0.1  # below this leak, one cut is as good as another, however their ra
 _NO_GAP = 0.08  # the merit of a number of clusters with no eigengap behind it
 _MODULARITY_POWER = 4
 _WIDE_GAP = 0.3
-_SLICED = 0.5
-_TOUCHING = 0.2  # of the usual weight between a slice and its closest other
+_SLICED = 0.2  # a wider eigengap than this shows that no cloud was sliced
+_TOUCHING = 0.3  # of the usual weight between a slice and its closest other
 _FAMILY_LEAP = 1.5
 
 

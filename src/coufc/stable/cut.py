@@ -75,7 +75,7 @@ def cut(relations: Relations, spectrum: Spectrum, n_clusters: int, seed: int) ->
         and np.bincount(islands).max() < 2 * len(islands) / k
     ):
         return kmeans(relations.centres(islands)[islands], k, seed)
-    if spectrum.gap(k) < _CLEAR_GAP:
+    if spectrum.gap(k) < _CLEAR_GAP and not relations.flat:  # any long shape has such gaps
         return quick_cut(graph, spectrum, k, seed, starts=3)
 
     def by_fading(fade: float) -> list[tuple[Array, float]]:

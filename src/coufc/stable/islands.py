@@ -5,12 +5,14 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
+from coufc.cluster.kmeans import renumber
 from coufc.core.dataset import Array
 from coufc.graph.lists import listed_graph
 from coufc.stable.reduce import Reduced, principal_axes
 
 _FLAT_DIMENSIONS = 3
 _REACH = 1.5  # of a link, in units of its end's own neighbourhood
+_LEAST_SHARE = 0.05  # of the samples, on a flat island
 _FLAT_SHARE = 0.85  # of the variance
 
 
@@ -20,10 +22,7 @@ def close_count(n_samples: int) -> int:
 
 
 def flat_points(views: list[Reduced], weights: Array) -> Array | None:
-    """The samples in three dimensions, if those hold nearly all of the variance.
-
-    Shapes there may be curved, and levelling would blur them with the noise of the others.
-    """
+    """The samples in two or three dimensions, if those hold nearly all of the variance."""
     counted = [(view, weight) for view, weight in zip(views, weights, strict=True) if weight]
     if not all(view.usable.all() for view, _ in counted):
         return None
@@ -37,23 +36,31 @@ def flat_points(views: list[Reduced], weights: Array) -> Array | None:
     return joined @ axes[:, : max(enough.argmax() + 1, 2)] if enough.any() else None
 
 
-def find_islands(joint: csr_array, flat: Array | None) -> Array:
-    """Number each sample's island, by its strongest links or its nearest ``flat`` points."""
+def flat_islands(points: Array) -> Array:
+    """Number each of the ``flat_points`` by its island."""
+    n, count = len(points), min(close_count(len(points)), len(points) - 1)
+    distances, nearest = KDTree(points).query(points, count + 1)
+    # A stray between two islands joins only the nearer.
+    close = (distances <= _REACH * distances[nearest, -1]) | (np.arange(count + 1) < 2)
+    links = listed_graph(nearest, close)
+    links.eliminate_zeros()
+    islands = connected_components(links, directed=False)[1]
+    # In so few dimensions, the tail of a cloud breaks off by chance.
+    sizes = np.bincount(islands)
+    large = np.flatnonzero(sizes[islands] >= min(_LEAST_SHARE * n, sizes.max()))
+    return renumber(islands[large[KDTree(points[large]).query(points)[1]]])
+
+
+def linked_islands(joint: csr_array) -> Array:
+    """Number each sample by its island among the strongest links of a directed graph."""
     n, count = joint.shape[0], close_count(joint.shape[0])
     if np.median(np.diff(joint.indptr)) < count:
         return np.zeros(n, int)
-    if flat is None:
-        rows = np.repeat(np.arange(n), np.diff(joint.indptr))
-        ranked = np.argsort(rows - joint.data.astype(np.float64) / 2)
-        close = ranked[np.arange(len(rows)) - joint.indptr[rows] < count]
-        links = csr_array((joint.data[close], (rows[close], joint.indices[close])), joint.shape)
-    else:
-        distances, nearest = KDTree(flat).query(flat, count + 1)
-        # A stray between two islands joins only the nearer.
-        close = (distances <= _REACH * distances[nearest, -1]) | (np.arange(count + 1) < 2)
-        links = listed_graph(nearest, close)
-        links.eliminate_zeros()
+    rows = np.repeat(np.arange(n), np.diff(joint.indptr))
+    ranked = np.argsort(rows - joint.data.astype(np.float64) / 2)
+    close = ranked[np.arange(len(rows)) - joint.indptr[rows] < count]
+    links = csr_array((joint.data[close], (rows[close], joint.indices[close])), joint.shape)
     islands = connected_components(links, directed=False)[1]
     sizes = np.bincount(islands)
     islands[sizes[islands] <= count] = sizes.argmax()  # samples with no links are no island
-    return np.unique(islands, return_inverse=True)[1]
+    return renumber(islands)

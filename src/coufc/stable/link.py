@@ -10,7 +10,7 @@ from coufc.core.matrices import reciprocal, row_squares, scale_rows, spaced_rows
 from coufc.core.parallel import map_pieces, row_blocks
 from coufc.graph.components import orthonormal
 from coufc.graph.exact import subtract_products
-from coufc.stable.islands import find_islands
+from coufc.stable.islands import linked_islands
 from coufc.stable.level import Levelling, on_sphere
 from coufc.stable.prepare import Prepared
 from coufc.stable.reduce import Reduced, Reduction
@@ -98,16 +98,19 @@ def link_views(
     copies: Array,
     count: int,
     n_clusters: int,
-    flat: Array | None,
+    islands: Array | None,
 ) -> Links:
-    """One symmetric graph, mostly of the neighbours over all views and partly of each one's own."""
+    """One symmetric graph, mostly of the neighbours over all views and partly of each one's own.
+
+    No link crosses from one island to another, unless there are more of those than clusters.
+    """
     alone = list(np.eye(len(views))) if len(views) > 1 else []
     joint, *own = link(views, [weights, *alone], count)
     own = own or [joint]
     shares = (_OWN_SHARE * weights).astype(np.float32)
     parts = (graph * share for graph, share in zip(own, shares, strict=True) if share)
     graphs = [symmetric(sum(parts, joint * np.float32(1 - _OWN_SHARE))), symmetric(joint)]
-    islands = find_islands(joint, flat)
+    islands = linked_islands(joint) if islands is None else islands
     apart = 0 < islands.max() < n_clusters
     masses = np.sqrt(copies / copies.mean(), dtype=np.float32)
     for graph in graphs:

@@ -7,10 +7,10 @@ from scipy.sparse import csr_array
 
 from coufc.cluster.members import cluster_means
 from coufc.core.dataset import Array, Dataset
-from coufc.core.parallel import map_pieces
+from coufc.core.parallel import map_pieces, side_by_side
 from coufc.normalise.learn import Normalise
 from coufc.stable.batches import Alignment, fit_alignment
-from coufc.stable.islands import close_count, flat_points
+from coufc.stable.islands import close_count, flat_islands, flat_points
 from coufc.stable.landmarks import Distinct
 from coufc.stable.level import Levelling, fit_levelling
 from coufc.stable.link import (
@@ -98,19 +98,26 @@ def relate(
         alignment = fit_alignment(views, names.tolist(), codes, seed)
         views = alignment.apply(views, codes)
 
-    def level(v: int) -> tuple[Levelling, Likeness]:
-        levelling = fit_levelling(views[v], reductions[v].width, n_clusters)
-        return levelling, view_likeness(prepared[v], reductions[v], views[v], levelling)
+    def level(k: int) -> list[Levelling]:
+        return [fit_levelling(views[v], reductions[v].width, k) for v in each_view]
 
-    levellings, likenesses = map(list, zip(*map_pieces(level, each_view), strict=True))
-    sharing = measure_sharing(views)
+    levellings, sharing = side_by_side(lambda: level(n_clusters), lambda: measure_sharing(views))
     weights = weigh_views(reductions, views, levellings, sharing, wishes)
-    n = len(landmarks.rows)
-    flat = flat_points(views, weights) if landmarks.copies.mean() < _FEW_COPIES else None
-    count = neighbour_count(n, n_clusters, MOST_NEIGHBOURS if flat is None else 2 * close_count(n))
-    links = link_views(
-        likenesses, weights, landmarks.copies, n_neighbors or count, n_clusters, flat
+    n, islands, most = len(landmarks.rows), None, MOST_NEIGHBOURS
+    if (
+        landmarks.copies.mean() < _FEW_COPIES
+        and (points := flat_points(views, weights)) is not None
+    ):
+        # Such shapes may be curved: many neighbours, or levelled noise, would join them.
+        islands, most = flat_islands(points), 2 * close_count(n)
+        if islands.max() + 1 == n_clusters:
+            levellings = level(1)
+
+    likenesses = map_pieces(
+        lambda v: view_likeness(prepared[v], reductions[v], views[v], levellings[v]), each_view
     )
+    count = n_neighbors or neighbour_count(n, n_clusters, most)
+    links = link_views(likenesses, weights, landmarks.copies, count, n_clusters, islands)
     return Relations(
         rank,
         reductions,
@@ -121,5 +128,5 @@ def relate(
         weights,
         likenesses,
         links,
-        flat is not None,
+        islands is not None,
     )
