@@ -24,3 +24,12 @@ def topics(n, k=10, widths=(20_000, 20_000), words=100, seed=0):
         return csr_array((np.ones(len(rows), np.float32), cells), (n, width))
 
     return list(map(counts, widths)), labels
+
+
+def zipf_words(n, width, seed=0):
+    """Sparse counts of texts of very unequal length, in which a few words are most of all."""
+    rng = np.random.default_rng(seed)
+    rows = np.repeat(np.arange(n, dtype=np.int32), rng.lognormal(4.6, 0.6, n).astype(int) + 1)
+    words = np.exp(rng.uniform(0, np.log(width), len(rows))).astype(np.int32) - 1
+    shifts = (rng.random(len(rows)) < 0.2) * (rows % 10) * (width // 10)
+    return csr_array((np.ones(len(rows), np.float32), (rows, (words + shifts) % width)), (n, width))

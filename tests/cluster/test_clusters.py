@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
-from sklearn.metrics import normalized_mutual_info_score
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from coufc.cluster.agreement import modularity
 from coufc.cluster.kmeans import kmeans
-from coufc.cluster.scores import accuracy, nmi, purity, score
+from coufc.cluster.scores import accuracy, ari, nmi, purity, score
 from tests.planted import blobs
 
 
@@ -23,6 +23,7 @@ def test_scores_match_their_definitions(pairs):
     commonest = sum(np.bincount(truth[found == c]).max() for c in set(found)) / len(truth)
     information = normalized_mutual_info_score(truth, found, average_method="geometric")
     assert accuracy(truth, found) == pytest.approx(best)
+    assert ari(truth, found) == pytest.approx(adjusted_rand_score(truth, found))
     assert purity(truth, found) == pytest.approx(commonest)
     assert nmi(truth, found) == pytest.approx(information, abs=1e-9)
 

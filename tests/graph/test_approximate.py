@@ -7,7 +7,6 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from benchmarks.neighbours import recall, zipf_text
 from coufc import CoUFC
 from coufc.core.arrays import as_dataset
 from coufc.core.errors import InputError
@@ -15,9 +14,13 @@ from coufc.core.matrices import unit_rows
 from coufc.graph import knn
 from coufc.graph.approximate import Shortlists
 from coufc.graph.knn import find_neighbours, knn_graph, view_graphs
-from tests.planted import blobs, topics
+from tests.planted import blobs, topics, zipf_words
 
 both_forms = pytest.mark.parametrize("form", [np.asarray, csr_array])
+
+
+def recall(found, true):
+    return np.mean([np.isin(b, a) for a, b in zip(found, true, strict=True)])
 
 
 def approximate(points, count=5, seed=0):
@@ -55,8 +58,8 @@ def test_shortlists_keep_the_nearest_once_and_the_earlier_of_a_tie():
         (lambda: sheet(6000), 0.99),
         (lambda: blobs(6000, widths=[64])[0][0], 0.7),
         (lambda: unit_rows(topics(6000, widths=[2000])[0][0]), 0.7),
-        (lambda: unit_rows(zipf_text(6000, widths=[5000])[0][0]), 0.8),
-        (lambda: zipf_text(6000, widths=[5000])[0][0], 0.6),
+        (lambda: unit_rows(zipf_words(6000, 5000)), 0.8),
+        (lambda: zipf_words(6000, 5000), 0.6),
     ],
     ids=["sheet", "blobs", "topics", "zipf", "zipf of any length"],
 )
@@ -137,7 +140,7 @@ def test_auto_switches_by_size_and_by_the_work_in_a_sparse_view():
     assert not knn._approximation_pays(np.zeros((15_000, 2)))
     assert knn._approximation_pays(np.zeros((15_001, 2)))
     assert not knn._approximation_pays(topics(25_000, widths=[20_000])[0][0])
-    assert knn._approximation_pays(zipf_text(50_000, widths=[20_000])[0][0])
+    assert knn._approximation_pays(zipf_words(50_000, 20_000))
 
 
 def test_an_estimator_uses_the_graphs_of_seed_zero_whatever_its_own_seed():
