@@ -37,6 +37,8 @@ def with_columns(views: Any) -> Any:
     def is_kept(view: Any) -> bool:
         return getattr(view, "shape", ())[1:] != (0,)
 
+    if hasattr(views, "ndim"):  # one matrix, even if it is a dict of cells
+        return views
     if isinstance(views, Mapping):
         return {name: view for name, view in views.items() if is_kept(view)} or views
     return list(filter(is_kept, views)) or views if isinstance(views, list | tuple) else views

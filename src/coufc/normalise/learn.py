@@ -131,10 +131,10 @@ def _learn(whole: Dataset, part: Dataset, v: int, scheme: str) -> Scaling:
         filled_cells=_count_gaps(whole.views[v], codes),
         codes=codes,
     )
-    return replace(scaling, **_by_scheme(scheme, view, columns))
+    return replace(scaling, **_by_scheme(scheme, view, columns, whole.n_samples))
 
 
-def _by_scheme(scheme: str, view: Matrix, columns: Columns) -> dict[str, Any]:
+def _by_scheme(scheme: str, view: Matrix, columns: Columns, n_all: int) -> dict[str, Any]:
     """The fields of a ``Scaling`` that a scheme sets."""
     n = view.shape[0]
     if scheme == "counts":
@@ -145,7 +145,7 @@ def _by_scheme(scheme: str, view: Matrix, columns: Columns) -> dict[str, Any]:
         return {"depth": float(np.median(known)) if len(known) else float(columns.mean.sum())}
     if scheme == "links":
         # Adding the mean degree keeps stray pairs of samples from leading the spectrum.
-        degrees = columns.mean * view.shape[1]
+        degrees = columns.mean * n_all
         usual = float(degrees[degrees > 0].mean()) if degrees.any() else 1.0
         return {"factor": (degrees + usual) ** -0.5, "depth": usual}
     if scheme in ("range", "sqrt-range"):

@@ -13,12 +13,14 @@ from coufc.core.matrices import reciprocal, unit_rows
 from coufc.core.parallel import map_pieces
 from coufc.graph.spectrum import leading_eigenvectors
 from coufc.stable.relate import Relations
+from coufc.stable.structure import find_gaps
 
 # How fast eigenvectors fade, in units of the first that the clusters do not need.
 _FADES = (1.5, 0.75, 3.0)
 _MERGE_POWERS = (1.0, 0.5)
 _CLEAR_GAP = 0.75  # the most that the last needed eigenvalue is of the next
 _DECISIVE = 0.6  # a cut that leaks only this share of the others' overrules them
+_BETTER = 0.95  # as does one that leaks this share, if gaps part all its clusters
 _APART = 1e-3
 _MOVES = 6
 _BALANCE = 8.0  # times the leak: in a clean graph, the neighbours' word is enough
@@ -91,7 +93,9 @@ def cut(relations: Relations, spectrum: Spectrum, n_clusters: int, seed: int) ->
     cuts, leaks = zip(*(each for part in found for each in part), strict=True)
     likeness = [sum(adjusted_rand(overlaps(a, b)) for b in cuts) for a in cuts]
     usual, tightest = np.argmax(likeness), np.argmin(leaks)
-    return cuts[tightest if leaks[tightest] < _DECISIVE * leaks[usual] else usual]
+    gain = leaks[tightest] / (leaks[usual] + 1e-12)
+    overrules = gain < _DECISIVE or (gain < _BETTER and all(find_gaps(relations, cuts[tightest])))
+    return cuts[tightest if overrules else usual]
 
 
 def links_between(graph: csr_array, labels: Array) -> Array:

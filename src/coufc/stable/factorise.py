@@ -23,6 +23,7 @@ from coufc.stable.link import symmetric
 from coufc.stable.reduce import Reduced, Reduction, principal_axes
 from coufc.stable.relate import Relations
 
+_MOMENTUM, _MOST_MOMENTUM = 0.5, 0.9
 _START_NOISE = 0.05
 _PASSES = 3  # over a factor, for each product with the data
 
@@ -158,10 +159,18 @@ class _Solver:
         self.beta = objective.beta * np.sqrt(len(codes) / max(n_features, 1))
 
     def __iter__(self) -> Iterator[tuple[float, Array]]:
+        """Carry the codes on in the direction of their last step, further while that pays."""
         self._fit_bases(4 * _PASSES, sparse=False)
+        value, momentum, previous = np.inf, _MOMENTUM, self.codes.copy()
         while True:
             self.fitted.improve(self.codes, self.views, self.pull, self.degrees, _PASSES)
-            yield self._fit_bases(_PASSES, sparse=True), self.codes[:, : self.k]
+            step, bases = self.codes.copy(), [part.copy() for part in self.bases]
+            np.maximum(step + np.float32(momentum) * (step - previous), 0, out=self.codes)
+            if (lower := self._fit_bases(_PASSES, sparse=True)) > value:
+                self.codes[:], self.bases, momentum = step, bases, momentum / 2
+                lower = self._fit_bases(_PASSES, sparse=True)
+            value, momentum, previous = lower, min(momentum * 1.1, _MOST_MOMENTUM), step
+            yield value, self.codes[:, : self.k]
 
     def _fit_bases(self, passes: int, sparse: bool) -> float:
         """Update every view's bases, leave them in ``fitted``, and return the objective."""
