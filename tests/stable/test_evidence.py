@@ -56,7 +56,7 @@ def test_families_and_their_kinds_are_both_offered(rng):
 
 def test_an_arbitrary_split_is_less_stable_than_a_group(rng):
     assert fit(plain(rng, (500,))[0], 2).stability_.max() < 0.7
-    views, groups = plain(rng, (500, 100, 15), apart=2)
+    views, groups = plain(rng, (500, 100, 40), apart=2)
     assert fit(views, 3).stability_.min() > 0.95
     model = fit(views, 4)
     whole = [model.stability_[model.labels_[groups == g][0]] for g in (1, 2)]

@@ -88,7 +88,7 @@ class StableCoUFC(Estimator):
     n_neighbors: int | None = None
     n_landmarks: int | None = LANDMARKS
     max_iter: int = 300
-    tol: float = 1e-3
+    tol: float = 1e-4
     normalise: Normalise = "auto"
 
     handles_missing: ClassVar[bool] = True

@@ -9,6 +9,7 @@ from coufc.normalise.columns import SPARSE_BELOW, Columns, summarise
 
 _LEAST_WORDS = 20  # in fewer columns, a row of zeros is an answer and not a lack of one
 _LEAST_READ_COLUMNS = 8
+_LEAST_ESTIMATES = 100  # columns
 _DEPTH_SPREAD = 0.15  # of the rows' totals, relative to their mean
 _TRIAL_ROWS = 500
 
@@ -38,10 +39,9 @@ def has_depth(view: Matrix, columns: Columns | None = None) -> bool:
     low, middle, high = np.quantile(totals, [0.16, 0.5, 0.84])
     if (high - low) / 2 <= _DEPTH_SPREAD * middle:
         return False
-    # Estimated counts and intensities are not whole, but have the same long tail.
-    if (values % 1).any() and (
-        len(highs) < 100 or highs.max() < 100 * np.median(values[values > 0])
-    ):
+    # Estimated counts and intensities are not whole, but their columns differ as widely.
+    faint, strong = np.quantile(columns.mean[columns.varying], [0.1, 0.9])
+    if (values % 1).any() and (len(highs) < _LEAST_ESTIMATES or strong < 20 * faint):
         return False
     np.log1p(values, out=values)
     odd = np.arange(len(highs)) % 2

@@ -11,8 +11,8 @@ from coufc.cluster.agreement import modularity
 from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces
 from coufc.stable.cut import Spectrum, find_spectrum, links_between, quick_cut
+from coufc.stable.gaps import find_gaps
 from coufc.stable.relate import Landmarks, Relations, relate
-from coufc.stable.structure import find_gaps
 
 MOST_CLUSTERS = 150
 _GUESS, _NEIGHBOURS = 20, 20  # the clusters and neighbours that the surveyed graph is made for

@@ -12,8 +12,8 @@ from coufc.core.dataset import Array
 from coufc.core.matrices import reciprocal, unit_rows
 from coufc.core.parallel import map_pieces
 from coufc.graph.spectrum import leading_eigenvectors
+from coufc.stable.gaps import find_gaps
 from coufc.stable.relate import Relations
-from coufc.stable.structure import find_gaps
 
 # How fast eigenvectors fade, in units of the first that the clusters do not need.
 _FADES = (1.5, 0.75, 3.0)

@@ -1,4 +1,4 @@
-"""From the landmarks' graph to their clusters: focus, cut, refine, and say what was cut."""
+"""From the landmarks' graph to their clusters: focus, cut, mend, refine, and say what was cut."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ from coufc.core.dataset import Array
 from coufc.stable.centres import Centres, refine
 from coufc.stable.cut import Spectrum, cut, find_spectrum
 from coufc.stable.focus import Space, fit_space
+from coufc.stable.mend import mend
 from coufc.stable.relate import Landmarks, Relations
 from coufc.stable.structure import find_structure
 
@@ -31,7 +32,8 @@ def partition(
     space = fit_space(levelled, relations.weights, graph, relations.rank)
     coordinates, seen = space.apply(levelled)
     spectrum = find_spectrum(graph, k, seed)
-    centres, labels = refine(coordinates, graph, cut(relations, spectrum, k, seed))
+    labels = mend(relations, cut(relations, spectrum, k, seed), seed)
+    centres, labels = refine(coordinates, graph, labels)
     structure = find_structure(landmarks, relations, labels, seed)
     if n_clusters == 1 or (structure == "none" and not insist):
         centres, labels = refine(coordinates, graph, 0 * labels)

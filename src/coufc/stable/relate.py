@@ -1,6 +1,7 @@
 """From prepared landmarks to their graph: reduce, align, level, weigh and link."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -57,6 +58,13 @@ class Relations:
     @property
     def graph(self) -> csr_array:
         return self.links.graph
+
+    @cached_property
+    def levelled(self) -> list[Array]:
+        """Each view's levelled components, weighted, and not yet on the sphere."""
+        gains = np.sqrt(self.weights, dtype=np.float32)
+        stages = zip(self.views, self.levellings, gains, strict=True)
+        return [view.scores @ (levelling.axes * gain) for view, levelling, gain in stages]
 
     def centres(self, labels: Array) -> Array:
         """The clusters' means in the weighted views, before levelling."""

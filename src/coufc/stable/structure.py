@@ -1,22 +1,19 @@
 """Whether the data hold clusters, a gradient, or nothing."""
 
-import warnings
 from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
-from diptest import diptest
-from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.special import ndtr
 
 from coufc.core.dataset import Array
-from coufc.core.matrices import reciprocal, row_squares, spaced_rows, to_dense
+from coufc.core.matrices import spaced_rows, to_dense
+from coufc.stable.gaps import find_gaps
 from coufc.stable.prepare import Prepared
 from coufc.stable.reduce import find_components
 from coufc.stable.relate import Landmarks, Relations
 
-_FALSE_GAP, _FALSE_DEPENDENCE = 0.01, 0.001  # bounds on the chance of either, over all tests
-_EDGE_SAMPLES = 5  # on each side of an empty stretch
+_FALSE_DEPENDENCE = 0.001  # a bound on the chance of finding any in noise
 _HALF_RANK = 3
 _FEW_VALUES = 12
 
@@ -31,48 +28,6 @@ def find_structure(landmarks: Landmarks, relations: Relations, labels: Array, se
     if not are_dependent([h for v in counted for h in _halves(landmarks, relations, v, rng)]):
         return "none"
     return "clusters" if gap else "gradient"
-
-
-def find_gaps(relations: Relations, labels: Array) -> Iterator[bool]:
-    """For each two neighbouring clusters, whether the samples thin out between them.
-
-    Neighbours are those of the shortest tree through the clusters, which must cross every gap.
-    """
-    counted = np.flatnonzero(relations.weights)
-    usable = [relations.views[v].usable for v in counted]
-    gains = np.sqrt(relations.weights, dtype=np.float32)
-    views = [relations.views[v].scores @ (relations.levellings[v].axes * gains[v]) for v in counted]
-    k = labels.max() + 1
-    members = [(labels == np.arange(k)[:, np.newaxis]) & known for known in usable]
-    sizes = [m.sum(axis=1) for m in members]
-    means = [
-        (m * reciprocal(size)[:, np.newaxis]).astype(np.float32) @ view
-        for m, size, view in zip(members, sizes, views, strict=True)
-    ]
-    joined = np.hstack(means).astype(np.float64)
-    squares = row_squares(joined)
-    lengths = np.abs(np.add.outer(squares, squares) - 2 * joined @ joined.T) + 1
-    tree = minimum_spanning_tree(lengths)
-
-    def positions(a: int, b: int, own: int) -> Array:
-        """Of a cluster's samples, from -1 at ``a`` to 1 at ``b``, each left out of its centre."""
-        rows = np.flatnonzero(labels == own)
-        along, reach = np.zeros(len(rows)), np.zeros(len(rows))
-        for view, known, mean, size in zip(views, usable, means, sizes, strict=True):
-            if min(size[a], size[b]) < 2:
-                continue
-            points = view[rows]
-            without = mean[own] + (mean[own] - points) / np.float32(size[own] - 1)
-            start, end = (without, mean[b]) if own == a else (mean[a], without)
-            along += (row_squares(points - start) - row_squares(points - end)) * known[rows]
-            reach += np.square(mean[a] - mean[b]).sum() * known[rows]
-        return along[reach > 0] / reach[reach > 0]
-
-    pairs = list(zip(*tree.nonzero(), strict=True))
-    return (
-        _chance_of_no_gap(positions(a, b, a), positions(a, b, b)) < _FALSE_GAP / len(pairs)
-        for a, b in pairs
-    )
 
 
 def are_dependent(halves: list[Array]) -> bool:
@@ -91,21 +46,6 @@ def is_discrete(view: Prepared) -> bool:
     rows = np.sort(to_dense(spaced_rows(view.values, 200)[:, :500]), axis=0)
     counts = np.count_nonzero(np.diff(rows, axis=0), axis=0) + 1
     return bool(np.mean(counts[counts > 1] <= _FEW_VALUES) > 0.5) if counts.max() > 1 else True
-
-
-def _chance_of_no_gap(first: Array, second: Array) -> float:
-    """Hartigan's dip test; or, as that overlooks a small group, the width of an empty stretch."""
-    if min(len(first), len(second)) < 2 or len(first) + len(second) < 8:
-        return 1.0
-    first, second = np.sort(first), np.sort(second)
-    with warnings.catch_warnings(action="ignore"):  # of sizes beyond its table
-        chance = diptest(np.r_[first, second])[1]
-    # With no gap, the spacings next to the border are no shorter than the one across it, on the
-    # side where samples are thinner.
-    count = min(_EDGE_SAMPLES * 2, len(first) - 1, len(second) - 1)
-    sides = max(first[-1] - first[-1 - count], second[count] - second[0])
-    width = second[0] - first[-1]
-    return float(min(chance, (sides / (sides + width)) ** count if width > 0 else 1))
 
 
 def _halves(
