@@ -150,7 +150,9 @@ def test_an_estimator_uses_the_graphs_of_seed_zero_whatever_its_own_seed():
     own = model.fit(views).embedding_
     for search in ("approximate", "exact"):
         graphs = view_graphs(as_dataset(views), search=search)
-        assert np.array_equal(model.fit(views, graphs=graphs).embedding_, own) == (search != "exact")
+        assert np.array_equal(model.fit(views, graphs=graphs).embedding_, own) == (
+            search != "exact"
+        )
 
 
 def test_an_unknown_search_is_refused():

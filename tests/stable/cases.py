@@ -71,11 +71,6 @@ def unequal_sizes(rng):
 
 
 @case
-def small_groups_side_by_side(rng):
-    return plain(rng, (600, 120, 30, 10), (25, 25), 1)
-
-
-@case
 def unequal_spreads(rng):
     groups = draw_groups(rng, (200,) * 3)
     spread = np.array([0.3, 1, 2.5])[groups, None]

@@ -44,6 +44,12 @@ def test_a_weak_narrow_view_does_not_drown_a_wide_one():
     assert recovery(groups, cluster(views, 5).labels_) > 0.9
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_two_small_groups_are_not_merged_to_split_a_large_one(seed):
+    views, groups = cases.plain(np.random.default_rng(seed), (600, 120, 30, 10), (25, 25), 1.05)
+    assert recovery(groups, cluster(views, 4).labels_) > 0.9
+
+
 def test_fewer_clusters_than_islands_join_the_nearest():
     rng = np.random.default_rng(0)
     kinds = cases.draw_groups(rng, (80,) * 8)

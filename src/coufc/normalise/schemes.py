@@ -2,7 +2,7 @@
 
 SCHEMES = {
     "auto": "one of the next five, by what the view holds",
-    "measurements": "stray values fenced in, square root, columns to equal variance",
+    "measurements": "stray values fenced in, a root if skewed, columns to like variance",
     "reads": "rows to equal depth, log(1 + x), columns partly to equal variance",
     "counts": "log(1 + x), rare features weighted up, unit rows, total variance 1",
     "components": "stray values fenced in, the columns' own scale kept",

@@ -9,12 +9,12 @@ from coufc.cluster.members import by_size, cluster_means, indicator, soft_member
 from coufc.core.dataset import Array
 from coufc.core.matrices import row_squares
 
-_RIDGE = 0.1
-_VOTE = 12.0  # the log odds that a unanimous vote adds
+_RIDGE = 0.1  # of the covariance, towards a sphere
+_VOTE = 12.0
 _ROUNDS = 2
 _SOFT_ROUNDS = 5
 _OVERFIT = 7.0  # the squared separation that chance gives if dimensions x clusters = samples
-_MISFIT = 0.04
+_MISFIT = 0.04  # the share of contradicted samples at which the centres are not trusted at all
 
 
 @dataclass(eq=False)
@@ -39,8 +39,9 @@ class Centres:
         distances *= self.sizes / (self.sizes + 1)
         return np.log(self.sizes) - distances / 2
 
-    def decide(self, closeness: Array, votes: Array) -> Array:
-        return np.argmax(self.trust * closeness + _VOTE * votes, axis=1)
+    def decide(self, closeness: Array, votes: Array, vote: float) -> Array:
+        """Each row's cluster, where a unanimous vote adds ``vote`` to the log odds."""
+        return np.argmax(self.trust * closeness + vote * votes, axis=1)
 
     def chance(self, closeness: Array, votes: Array, labels: Array, seen: Array) -> Array:
         """Of each sample's label. What it has not ``seen`` of the space adds to its noise."""
@@ -56,7 +57,7 @@ def refine(coordinates: Array, graph: csr_array, labels: Array) -> tuple[Centres
     for _ in range(_ROUNDS):
         votes = neighbours_votes(graph, labels)
         centres = fit_centres(coordinates, labels, votes)
-        moved = centres.decide(centres.closeness(coordinates, labels), votes)
+        moved = centres.decide(centres.closeness(coordinates, labels), votes, _VOTE)
         emptied = np.bincount(moved, minlength=labels.max() + 1) < np.bincount(labels) / 2
         moved = np.where(emptied[labels], labels, moved)
         labels = moved if len(np.unique(moved)) == labels.max() + 1 else labels

@@ -11,8 +11,8 @@ from coufc.core.matrices import reciprocal
 from coufc.stable.level import lift_for, on_sphere
 from coufc.stable.reduce import principal_axes
 
-_SHARPNESS = 0.5
-_WIDER = 2
+_SHARPNESS = 0.5  # the power of its agreement by which a direction is scaled
+_WIDER = 2  # directions that are tried for each that is kept
 
 
 @dataclass(eq=False)

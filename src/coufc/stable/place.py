@@ -21,6 +21,7 @@ from coufc.stable.trust import Trust, blanks
 _BLOCK_CELLS = 2**21
 _BLOCK_ROWS = 4096
 _MOST_TO_ADMIT = 5000  # samples of a new batch from which its shift is learnt
+_VOTE = 3.0  # less than among landmarks, which have many more neighbours
 _CODE_PASSES = 6
 
 
@@ -115,7 +116,7 @@ class Stages:
         near = self.atlas.search(coordinates)
         closeness = self.centres.closeness(coordinates)
         votes = neighbours_votes(near.links, self.landmarks.labels)
-        labels = self.centres.decide(closeness, votes)
+        labels = self.centres.decide(closeness, votes, _VOTE)
         pull = near.links @ self.landmarks.codes
         codes = pull.copy()
         self.factorisation.improve(codes, stack(views), pull, np.ones(len(codes)), _CODE_PASSES)

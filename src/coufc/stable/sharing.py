@@ -15,7 +15,7 @@ from coufc.stable.reduce import Reduced, fit_reduction, principal_axes
 
 _LEAST_SAMPLES, _MOST_SAMPLES = 5, 2000
 _MOST_COMPONENTS = 40  # of a view
-_MOST_PREDICTORS = 200
+_MOST_PREDICTORS = 100
 _RIDGES = (0.003, 0.1, 1.0)  # of the first predictor's variance
 _CHANCE_DEVIATIONS = 4.0
 
@@ -86,13 +86,14 @@ def _predict(predictors: Array, targets: Array) -> tuple[float, float]:
         return 0.0, 0.0
     basis = predictors @ (axes / (spreads * np.float32(np.sqrt(n))))
     products, squares, best = basis.T @ targets, basis**2, (-np.inf, 0.0)
+    lengths, spread = row_squares(targets, np.float32), np.linalg.norm(targets.T @ targets) / n
     for ridge in _RIDGES:
         kept = spreads**2 / (spreads**2 + ridge * spreads[0] ** 2)
         leverage = np.minimum(squares @ kept + 1 / n, 0.99)
         errors = targets - basis @ (products * kept[:, np.newaxis])
-        explained = total - row_squares(errors) @ (1 - leverage) ** -2
+        explained = total - row_squares(errors, np.float32) @ (1 - leverage) ** -2
         # By chance, the targets of the pairs of samples that the fit links are uncorrelated.
-        linked = kept @ np.square(products).sum(axis=1) - row_squares(targets) @ (squares @ kept)
-        deviation = np.sqrt(2 * kept @ kept) * np.linalg.norm(targets.T @ targets) / n
+        linked = kept @ np.square(products).sum(axis=1) - lengths @ (squares @ kept)
+        deviation = np.sqrt(2 * kept @ kept) * spread
         best = max(best[0], explained), max(best[1], linked * reciprocal(np.array(deviation)))
     return float(best[0]), float(best[1])

@@ -1,6 +1,7 @@
 """What a fit on landmarks says about all samples, and about itself."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -49,17 +50,18 @@ def all_levels(fit: Fit, placed: Placed) -> dict[int, Array]:
     """Every sample's cluster at each level, by the vote of its nearest landmarks."""
     levels = {int(placed.labels.max()) + 1: placed.labels}
     others = fit.survey.levels if fit.survey and fit.structure != "none" else []
+    blocks = [placed.nearest[rows] for rows in row_blocks(len(placed.labels), 2**15)]
     for labels in map(by_size, others):
-
-        def vote(rows: slice, labels: Array = labels) -> Array:
-            votes = labels[placed.nearest[rows]]
-            counts = (votes[:, :, np.newaxis] == votes[:, np.newaxis]).sum(axis=2)
-            return votes[np.arange(len(votes)), counts.argmax(axis=1)]
-
-        voted = np.concatenate(map_pieces(vote, row_blocks(len(placed.labels), 2**15)))
+        voted = np.concatenate(map_pieces(partial(_commonest, labels), blocks))
         voted = np.where(placed.twin >= 0, labels[placed.twin], voted)
         levels.setdefault(int(labels.max()) + 1, voted)
     return dict(sorted(levels.items()))
+
+
+def _commonest(labels: Array, nearest: Array) -> Array:
+    votes = labels[nearest]
+    counts = (votes[:, :, np.newaxis] == votes[:, np.newaxis]).sum(axis=2)
+    return votes[np.arange(len(votes)), counts.argmax(axis=1)]
 
 
 def all_links(fit: Fit, placed: Placed) -> csr_array:
