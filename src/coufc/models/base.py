@@ -77,6 +77,7 @@ class Estimator(Settings):
     labels_itself: ClassVar[bool] = False
     balances_views: ClassVar[bool] = False
     takes_batches: ClassVar[bool] = False
+    copies_of_views: ClassVar[int] = 2  # in memory during a fit
 
     def _solve(self, task: Task) -> Solution:
         """Check the method's own settings and fit it."""
@@ -187,7 +188,7 @@ class Estimator(Settings):
         if self.n_clusters != "auto":
             self._require_number("n_clusters", least=1, whole=True)
         k = 0 if self.n_clusters == "auto" else int(self.n_clusters)
-        require_memory(views, k or 2, float_type(self.dtype).itemsize)
+        require_memory(views, k or 2, float_type(self.dtype).itemsize, self.copies_of_views)
         data = to_dataset(with_columns(views))
         check_samples(data, self.n_clusters, self.handles_missing, type(self).__name__)
         graphs = None if graphs is None else check_graphs(graphs, data)

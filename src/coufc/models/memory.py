@@ -10,19 +10,18 @@ from coufc.core.errors import InputError
 _CHECKED_FROM = 10**8  # bytes
 
 
-def require_memory(views: Any, n_clusters: int, itemsize: int) -> None:
+def require_memory(views: Any, n_clusters: int, itemsize: int, copies: int = 2) -> None:
     """Compare a low estimate, made from the shapes alone, with all the memory there is."""
     views = getattr(views, "views", views)
     views = list(views.values()) if isinstance(views, Mapping) else views
-    if not isinstance(views, list | tuple):
-        return
+    views = views if isinstance(views, list | tuple) else [views]
     # Arrays and frames give their cells as `size`, and sparse matrices their non-zeros.
     shaped = [view for view in views if len(getattr(view, "shape", ())) == 2]
     cells = sum(x.size * (x.sparse.density if hasattr(x, "sparse") else 1) for x in shaped)
     n_samples = max((view.shape[0] for view in shaped), default=0)
     n_features = sum(view.shape[1] for view in shaped)
-    # The views and their normalised copy; the factors, their products and K-means' copy.
-    needed = 2 * itemsize * cells + 4 * itemsize * n_clusters * (n_samples + n_features)
+    # The views and any normalised copy; the factors, their products and K-means' copy.
+    needed = copies * itemsize * cells + 4 * itemsize * n_clusters * (n_samples + n_features)
     if needed > _CHECKED_FROM and needed > (available := _memory()):
         raise InputError(
             f"Fitting {n_samples:,} samples x {n_features:,} features needs about "

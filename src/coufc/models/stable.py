@@ -94,6 +94,7 @@ class StableCoUFC(Estimator):
     handles_missing: ClassVar[bool] = True
     labels_itself: ClassVar[bool] = True
     takes_batches: ClassVar[bool] = True
+    copies_of_views: ClassVar[int] = 1
 
     def is_novel(self, views: Any, batch: Any = None) -> Array:
         """For each new sample, whether it is unlike all that were fitted."""
