@@ -62,6 +62,8 @@ def test_a_model_of_version_1_predicts_as_it_did_and_says_what_it_lacks(tmp_path
         assert model.normalisation_ == ["sqrt-range", "counts"]
         with pytest.raises(AttributeError, match=r"coufc 0\.1, which kept no structure_, levels_"):
             model.is_novel(new)
+        with pytest.raises(InputError, match="fitted without batches"):
+            model.predict(new, batch=["a", "b"])
 
 
 def test_a_saved_model_keeps_its_evidence_and_its_batches(tmp_path):

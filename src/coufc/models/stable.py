@@ -181,15 +181,19 @@ class StableCoUFC(Estimator):
         }
 
     def _extend(self, new: Dataset, batches: Array | None) -> tuple[Array, Array, Array]:
-        if "lacking_" in vars(self) and batches is None:  # it votes, as the other methods do
+        if "lacking_" in vars(self):  # of format version 1: it votes, as the other methods do
+            _refuse_batches(batches)
             return super()._extend(new, batches)
         placed = self._place(new, batches)
         factors = self.stages_.factorisation.factors(placed.codes, self.embedding_.dtype)
         return placed.labels, placed.confidence, factors.shared
 
     def _place(self, new: Dataset, batches: Array | None) -> Placed:
-        if batches is not None and self.stages_.alignment is None:
-            raise InputError(
-                "The model was fitted without batches. Fit it with them, or give none."
-            )
+        if self.stages_.alignment is None:
+            _refuse_batches(batches)
         return self.stages_.place(new, find_distinct(new), batches)
+
+
+def _refuse_batches(batches: Array | None) -> None:
+    if batches is not None:
+        raise InputError("The model was fitted without batches. Fit it with them, or give none.")
