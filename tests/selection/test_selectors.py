@@ -224,7 +224,7 @@ def test_transform_keeps_values_names_and_containers():
         (name, f"{name}{j}") for name in "abc" for j in range(10)
     }
     for bad, message in (
-        ({"b": frames["b"].iloc[:, 1:]}, "lacks the kept feature 'b0'"),
+        ({"b": frames["b"].iloc[:, 1:]}, "lacks 1 of the model's features, the first being 'b0'"),
         ({"d": views[0]}, "No view 'd'"),
         ([view[:, :20] for view in views], "fitted on 50"),
         (views[:2], "of the views"),

@@ -9,7 +9,7 @@ from coufc.core.errors import InputError
 from coufc.factorise.multinmf import Manifold, consensus_rounds
 from coufc.factorise.solution import Solution, descend
 from coufc.models.base import GraphEstimator, Task
-from coufc.models.bounds import require_above
+from coufc.models.settings import require_above
 
 
 @dataclass(eq=False, kw_only=True)

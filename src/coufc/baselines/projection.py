@@ -13,9 +13,8 @@ from coufc.factorise.solution import Solution, descend, random_factors
 from coufc.factorise.split_projection import Penalties, Projection
 from coufc.graph.knn import knn_graph
 from coufc.models.base import GraphEstimator, Task
-from coufc.models.bounds import require_above
 from coufc.models.checks import check_init
-from coufc.models.settings import specific_counts
+from coufc.models.settings import require_above, specific_counts
 
 
 @dataclass(eq=False, kw_only=True)

@@ -1,7 +1,7 @@
 """Several views of the same samples, aligned row by row."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -76,21 +76,6 @@ class Dataset:
             None if self.sample_ids is None else self.sample_ids[rows],
             None if self.labels is None else self.labels[rows],
             self.notes,
-        )
-
-    def sample(self, most: int, seed: int) -> "Dataset":
-        """At most that many samples, drawn at random."""
-        return self if self.n_samples <= most else self.take(draw_rows(self.n_samples, most, seed))
-
-    def without_empty_views(self) -> "Dataset":
-        """Leave out the views that no sample has, as can happen in a sample."""
-        kept = np.flatnonzero(self.present.any(axis=1))
-        return replace(
-            self,
-            views=[self.views[v] for v in kept],
-            view_names=[self.view_names[v] for v in kept],
-            present=self.present[kept],
-            feature_names=[self.feature_names[v] for v in kept],
         )
 
 

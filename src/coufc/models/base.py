@@ -15,13 +15,8 @@ from coufc.factorise.solution import Factors, OnSweep, Solution
 from coufc.graph.joint import Metric, link
 from coufc.graph.knn import view_graphs
 from coufc.models import features
-from coufc.models.checks import (
-    check_batch,
-    check_graphs,
-    check_samples,
-    match_views,
-    with_columns,
-)
+from coufc.models.arrange import match_views, reorder_samples, with_columns
+from coufc.models.checks import check_batch, check_graphs, check_samples
 from coufc.models.extension import NEIGHBOURS, choose_references, confidence, vote
 from coufc.models.memory import require_memory
 from coufc.models.settings import Settings, draw_seed, float_type
@@ -73,9 +68,9 @@ class Estimator(Settings):
     random_state: Any = None
 
     uses_graphs: ClassVar[bool] = False
-    handles_missing: ClassVar[bool] = False
-    labels_itself: ClassVar[bool] = False
-    balances_views: ClassVar[bool] = False
+    handles_missing: ClassVar[bool] = False  # whether samples may lack views
+    labels_itself: ClassVar[bool] = False  # or leaves that to K-means on its embedding
+    balances_views: ClassVar[bool] = False  # whether every view is scaled to total variance 1
     takes_batches: ClassVar[bool] = False
     copies_of_views: ClassVar[int] = 2  # in memory during a fit
 
@@ -110,7 +105,7 @@ class Estimator(Settings):
         on_sweep : callable, optional
             Called after each sweep with its number and the embedding, which later sweeps reuse.
         """
-        return self._run(views, True, batch, graphs, init, on_sweep)
+        return self._run(views, batch, graphs, init, on_sweep, in_full=True)
 
     def factorise(
         self,
@@ -122,7 +117,7 @@ class Estimator(Settings):
         on_sweep: OnSweep | None = None,
     ) -> Self:
         """The solver's part of ``fit``: no K-means, no evidence, and nothing for new samples."""
-        return self._run(views, False, batch, graphs, init, on_sweep)
+        return self._run(views, batch, graphs, init, on_sweep, in_full=False)
 
     def fit_predict(self, views: Any, y: Any = None, **fit_params: Any) -> Array:
         """Fit, and return ``labels_``."""
@@ -172,6 +167,7 @@ class Estimator(Settings):
         return saving.load(path)
 
     def __getattr__(self, name: str) -> Any:
+        """Say why a model of format version 1 lacks an attribute."""
         if name in (lacking := vars(self).get("lacking_", ())):
             raise AttributeError(
                 f"This model was saved by coufc 0.1, which kept no {', '.join(lacking)}. It still "
@@ -180,11 +176,10 @@ class Estimator(Settings):
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
     def _run(
-        self, views: Any, in_full: bool, batch: Any, graphs: Any, init: Any, on_sweep: Any
+        self, views: Any, batch: Any, graphs: Any, init: Any, on_sweep: Any, in_full: bool
     ) -> Self:
         """Set the fitted attributes all at once, so that a failed fit leaves none."""
-        for name in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, name)
+        self._forget_fit()
         if self.n_clusters != "auto":
             self._require_number("n_clusters", least=1, whole=True)
         k = 0 if self.n_clusters == "auto" else int(self.n_clusters)
@@ -206,13 +201,10 @@ class Estimator(Settings):
         k, evidence = (task.n_clusters, None) if task.n_clusters else choose_n_clusters(raw, seed)
         # Random starts are drawn in the order of the ids, so that a file's order decides nothing.
         order = raw.id_order() if task.init is None else np.arange(raw.n_samples)
-        back: Array | slice = slice(None)
-        if (np.diff(order) < 0).any():
-            raw, back = raw.take(order), np.argsort(order)
-            task = replace(task, graphs=task.graphs and [g[order][:, order] for g in task.graphs])
+        raw, graphs, back = reorder_samples(raw, task.graphs, order)
         dtype = float_type(self.dtype)
         data, scalings = normalise_dataset(raw, self.normalise, dtype, balance=self.balances_views)
-        solution = self._solve(replace(task, data=data, n_clusters=k))
+        solution = self._solve(replace(task, data=data, n_clusters=k, graphs=graphs))
         fitted = {
             "embedding": solution.embedding[back],
             "n_clusters": k,

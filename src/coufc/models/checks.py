@@ -1,47 +1,40 @@
 """Check what users hand to an estimator."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from coufc.core.dataset import Array, Dataset, Matrix
+from coufc.core.dataset import Array, Dataset
 from coufc.core.errors import InputError
 from coufc.factorise.solution import Factors
 from coufc.models.settings import require_number
-from coufc.read.objects import to_dataset
 
 
-def check_samples(dataset: Dataset, n_clusters: Any, handles_missing: bool, method: str) -> None:
+def check_samples(
+    dataset: Dataset,
+    n_clusters: Any,
+    handles_missing: bool,
+    method: str,
+    instead: str = "StableCoUFC or CoUFC",
+) -> None:
+    """Refuse too few samples, and missing views, for which it suggests the method ``instead``."""
     least = 3 if n_clusters == "auto" else max(2, n_clusters)
     if dataset.n_samples < least:
         raise InputError(
             f"n_clusters={n_clusters!r} needs at least {least} samples, but there are "
             f"{dataset.n_samples}. Ask for fewer clusters, and check that samples are in rows."
         )
-    _refuse_blank_samples(dataset)
+    refuse_blank_samples(dataset)
     if not handles_missing and not dataset.present.all():
         v, row = np.argwhere(~dataset.present)[0]
         raise InputError(
             f"Sample '{dataset.samples[row]}' lacks the view '{dataset.view_names[v]}', and "
-            f"{method} needs every view of every sample. Use StableCoUFC or CoUFC, or keep only "
+            f"{method} needs every view of every sample. Use {instead}, or keep only "
             "the complete samples (--complete, or `complete: true` in the config)."
         )
-
-
-def with_columns(views: Any) -> Any:
-    """Leave out the views of which a selector has kept nothing."""
-
-    def is_kept(view: Any) -> bool:
-        return getattr(view, "shape", ())[1:] != (0,)
-
-    if hasattr(views, "ndim"):  # one matrix, even if it is a dict of cells
-        return views
-    if isinstance(views, Mapping):
-        return {name: view for name, view in views.items() if is_kept(view)} or views
-    return list(filter(is_kept, views)) or views if isinstance(views, list | tuple) else views
 
 
 def check_batch(batch: Any, data: Dataset) -> Array:
@@ -120,56 +113,7 @@ def check_init(init: Any, like: Factors) -> Factors:
     return Factors(np.asarray(init["shared"]), *(list(map(np.asarray, init[k])) for k in keys[1:]))
 
 
-def match_views(views: Any, fitted: Dataset) -> Dataset:
-    """Put new samples' views and columns in the fitted order.
-
-    A list goes by position, with None for a view that all lack; anything else goes by name.
-    """
-    names = fitted.view_names
-    views = [views] if hasattr(views, "ndim") and not hasattr(views, "obs") else with_columns(views)
-    if isinstance(views, Sequence):
-        if len(views) != len(names):
-            raise InputError(
-                f"The model has the views {names}, but {len(views)} were given. Put None in the "
-                "place of a missing view, or pass a dict by name."
-            )
-        views = dict(zip(names, views, strict=True))
-    if isinstance(views, Mapping):
-        views = {name: view for name, view in views.items() if view is not None}
-    new = to_dataset(views)
-    if unknown := [name for name in new.view_names if name not in names]:
-        raise InputError(f"The model has no view '{unknown[0]}'. Its views are {names}.")
-    _refuse_blank_samples(new)
-    present = np.zeros((len(names), new.n_samples), bool)
-    matrices: list[Matrix] = [csr_array((new.n_samples, view.shape[1])) for view in fitted.views]
-    for source, name in enumerate(new.view_names):
-        v = names.index(name)
-        present[v] = new.present[source]
-        matrices[v] = _match_columns(new.views[source], new.feature_names[source], fitted, v)
-    return Dataset(matrices, names, present, fitted.feature_names, new.sample_ids)
-
-
-def _match_columns(view: Matrix, features: Array | None, fitted: Dataset, v: int) -> Matrix:
-    name, wanted, width = fitted.view_names[v], fitted.feature_names[v], fitted.views[v].shape[1]
-    if features is None or wanted is None or np.array_equal(features, wanted):
-        if view.shape[1] != width:
-            raise InputError(
-                f"View '{name}' has {view.shape[1]} features, but the model was fitted on "
-                f"{width}. Give the same features."
-            )
-        return view
-    places = {feature: column for column, feature in enumerate(features)}
-    if lacking := [feature for feature in wanted if feature not in places]:
-        raise InputError(
-            f"View '{name}' lacks {len(lacking)} of the model's features, the first being "
-            f"'{lacking[0]}'. Add them, as empty columns if they were not measured."
-        )
-    if len(places) < len(features) or len(set(wanted)) < width:
-        raise InputError(f"View '{name}' repeats feature names. Give them in the fitted order.")
-    return view[:, [places[feature] for feature in wanted]]
-
-
-def _refuse_blank_samples(dataset: Dataset) -> None:
+def refuse_blank_samples(dataset: Dataset) -> None:
     blank = np.flatnonzero(~dataset.present.any(axis=0))
     if len(blank):
         raise InputError(

@@ -35,6 +35,11 @@ class Settings:
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
         return tags
 
+    def _forget_fit(self) -> None:
+        """Called first by ``fit``, so that a fit that fails leaves nothing of an earlier one."""
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+
     def _require_fitted(self, attribute: str) -> None:
         if not hasattr(self, attribute):
             from sklearn.exceptions import NotFittedError
@@ -52,6 +57,12 @@ def require_number(name: str, value: Any, least: float = 0, whole: bool = False)
     if not (number and math.isfinite(value) and value >= least):
         kind = "a whole number" if whole else "a number"
         raise InputError(f"{name}={value!r} is not allowed. Give {kind} of at least {least:g}.")
+
+
+def require_above(name: str, value: Any, bound: float) -> None:
+    """Refuse a setting that is not a finite number above ``bound``."""
+    if isinstance(value, bool) or not (isinstance(value, Real) and bound < float(value) < math.inf):
+        raise InputError(f"{name}={value!r} is not allowed. Give a number above {bound:g}.")
 
 
 def draw_seed(random_state: Any) -> int:

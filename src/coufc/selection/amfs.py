@@ -12,7 +12,7 @@ from coufc.core.parallel import map_pieces, row_blocks
 from coufc.factorise.balance import view_weights
 from coufc.factorise.solution import StopReason
 from coufc.graph.knn import find_neighbours
-from coufc.models.bounds import require_above
+from coufc.models.settings import require_above
 from coufc.selection.base import Candidates, Ranking, Selector, by_score
 from coufc.selection.columns import Columns
 

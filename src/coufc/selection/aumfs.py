@@ -12,7 +12,7 @@ from coufc.factorise.balance import mix_graphs, view_weights
 from coufc.factorise.solution import descend
 from coufc.factorise.steps import GraphTerm
 from coufc.graph.knn import view_graphs
-from coufc.models.bounds import require_above
+from coufc.models.settings import require_above
 from coufc.selection.base import Candidates, Ranking, Selector, by_score
 from coufc.selection.columns import Columns
 from coufc.selection.indicator import indicator_start, orthogonal_penalty, orthogonal_step

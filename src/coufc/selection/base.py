@@ -12,6 +12,7 @@ from coufc.core.dataset import Array, Dataset
 from coufc.core.errors import InputError
 from coufc.core.parallel import own_threads
 from coufc.factorise.solution import StopReason
+from coufc.models.arrange import find_columns, reorder_samples
 from coufc.models.checks import check_graphs, check_samples
 from coufc.models.features import Feature
 from coufc.models.settings import Settings, draw_seed, float_type
@@ -103,20 +104,20 @@ class Selector(Settings):
         graphs : list of sparse (n_samples, n_samples) matrices, optional
             For ``AUMFS``: one graph a view, instead of the nearest-neighbour graphs.
         """
-        for name in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, name)
+        self._forget_fit()
         if self.n_clusters != "auto":
             self._require_number("n_clusters", least=2, whole=True)
         given = to_dataset(views)
-        self._check_samples(given)
+        method = type(self).__name__
+        check_samples(given, self.n_clusters, self.handles_missing, method, "AlignmentSelector")
         widths = [view.shape[1] for view in given.views]
         count = feature_count(self.n_features, sum(widths))
-        rows = given.id_order()  # so that the order of the files' rows changes nothing
-        raw = given if (np.diff(rows) > 0).all() else given.take(rows)
         if graphs is not None:
             if not self.uses_graphs:
-                raise InputError(f"{type(self).__name__} takes no graphs. Leave them out.")
-            graphs = [graph[rows][:, rows] for graph in check_graphs(graphs, given)]
+                raise InputError(f"{method} takes no graphs. Leave them out.")
+            graphs = check_graphs(graphs, given)
+        # So that the order of the files' rows changes nothing.
+        raw, graphs, back = reorder_samples(given, graphs, given.id_order())
         with own_threads():
             data = normalise_dataset(raw, self._schemes(raw), float_type(self.dtype))[0]
             constant = constant_columns(raw) | constant_columns(data)
@@ -132,7 +133,7 @@ class Selector(Settings):
         self.view_names_, self.feature_names_ = raw.view_names, raw.feature_names
         self.objective_, self.n_iter_ = ranking.objective, len(ranking.objective)
         self.stop_reason_, self.view_weights_ = ranking.stop_reason, ranking.view_weights
-        self.labels_ = None if ranking.labels is None else ranking.labels[np.argsort(rows)]
+        self.labels_ = None if ranking.labels is None else ranking.labels[back]
         return self
 
     def fit_transform(self, views: Any, y: Any = None, **fit_params: Any) -> Any:
@@ -207,35 +208,13 @@ class Selector(Settings):
         if name not in self.view_names_:
             raise InputError(f"No view '{name}' was fitted. The views are {self.view_names_}.")
         v = self.view_names_.index(name)
-        fitted, kept = self.feature_names_[v], self.ranking_[v] <= self.n_selected_
-        if features is None or fitted is None or np.array_equal(features, fitted):
-            if shape[1:] != kept.shape:
-                raise InputError(
-                    f"View '{name}' has shape {shape}, but the selector was fitted on "
-                    f"{len(kept)} features. Give the same features, with samples in rows."
-                )
-            return np.flatnonzero(kept)
-        places = {feature: column for column, feature in enumerate(features)}
-        if len(places) < len(features) or len(set(fitted)) < len(fitted):
-            raise InputError(f"View '{name}' repeats a feature name. Give the fitted order.")
-        if lacking := [feature for feature in fitted[kept] if feature not in places]:
-            raise InputError(f"View '{name}' lacks the kept feature '{lacking[0]}'. Add it.")
-        return np.array([places[feature] for feature in fitted[kept]], int)
+        kept = self.ranking_[v] <= self.n_selected_
+        return find_columns(name, shape, features, self.feature_names_[v], kept)
 
     def _schemes(self, raw: Dataset) -> Normalise:
         if self.normalise != "plain":
             return self.normalise
         return ["rows" if each.sparse else "range" for each in normalise_dataset(raw, "auto")[1]]
-
-    def _check_samples(self, raw: Dataset) -> None:
-        check_samples(raw, self.n_clusters, True, type(self).__name__)
-        if not self.handles_missing and not raw.present.all():
-            v, row = np.argwhere(~raw.present)[0]
-            raise InputError(
-                f"Sample '{raw.samples[row]}' lacks the view '{raw.view_names[v]}', and "
-                f"{type(self).__name__} needs every view of every sample. Use AlignmentSelector, "
-                "or keep only the complete samples."
-            )
 
 
 def feature_count(n_features: Any, total: int) -> int:

@@ -11,7 +11,7 @@ from coufc.core.matrices import reciprocal, row_squares
 from coufc.factorise.balance import view_weights
 from coufc.factorise.solution import descend
 from coufc.factorise.steps import multiply, row_norms, sparsity_gradient, squared_error
-from coufc.models.bounds import require_above
+from coufc.models.settings import require_above
 from coufc.selection.base import Candidates, Ranking, Selector, by_score
 from coufc.selection.columns import Columns
 from coufc.selection.indicator import indicator_start, orthogonal_penalty, orthogonal_step
