@@ -1,7 +1,6 @@
 """scikit-learn's conventions."""
 
 from dataclasses import dataclass
-from unittest import SkipTest
 
 import numpy as np
 import pandas as pd
@@ -10,40 +9,22 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import estimator_checks_generator
 from sklearn.utils.validation import check_is_fitted
 
 from coufc import CoUFC, InputError, StableCoUFC
 from coufc.methods import METHODS, build
 from coufc.selection import AlignmentSelector
+from tests.contract import unexpected_failures
 from tests.planted import blobs
 from tests.stable.cases import recovery
 
-OWN_WORDS = "The input is refused, but in our words and not in those that the check looks for."
-EXPECTED_FAILURES = {
-    "check_complex_data": OWN_WORDS,
-    "check_estimators_empty_data_messages": OWN_WORDS,
-    "check_fit2d_1sample": OWN_WORDS,
-    "check_fit2d_predict1d": OWN_WORDS,
-    "check_n_features_in_after_fitting": OWN_WORDS,
-    "check_dtype_object": "Object arrays are refused, since they are mostly tables with text.",
-    "check_transformer_data_not_an_array": "A list is a list of views, not of rows.",
-}
 both = pytest.mark.parametrize("method", [StableCoUFC, CoUFC])
 
 
 @pytest.mark.parametrize("name", ["stable", "coufc", "spectral", "concatnmf"])
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_scikit_learns_own_checks(name):
-    failed = {}
-    for model, check in estimator_checks_generator(build(name, n_clusters=2, random_state=0)):
-        try:
-            check(model)
-        except SkipTest:
-            continue
-        except Exception as error:
-            failed[check.func.__name__] = error
-    assert {key: error for key, error in failed.items() if key not in EXPECTED_FAILURES} == {}
+    assert unexpected_failures(build(name, n_clusters=2, random_state=0)) == {}
 
 
 @both

@@ -1,7 +1,5 @@
 """scikit-learn's contract."""
 
-from unittest import SkipTest
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,25 +7,15 @@ from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import estimator_checks_generator
 from sklearn.utils.validation import check_is_fitted
 
 from coufc import InputError
 from coufc.selection import AMFS, AUMFS, CGMVUFS, AlignmentSelector
+from tests.contract import unexpected_failures
 from tests.planted import blobs
 
 every_selector = pytest.mark.parametrize("selector", [AlignmentSelector, AMFS, AUMFS, CGMVUFS])
 
-OWN_WORDS = "The input is refused, but in our words and not in those that the check looks for."
-EXPECTED_FAILURES = {
-    "check_complex_data": OWN_WORDS,
-    "check_estimators_empty_data_messages": OWN_WORDS,
-    "check_fit2d_1sample": OWN_WORDS,
-    "check_fit2d_predict1d": OWN_WORDS,
-    "check_n_features_in_after_fitting": OWN_WORDS,
-    "check_dtype_object": "Object arrays are refused, since they are mostly tables with text.",
-    "check_transformer_data_not_an_array": "A list is a list of views, not of rows.",
-}
 # These set n_clusters=1, for which there is nothing to select. They are run with it held at 2.
 ASK_FOR_ONE_CLUSTER = {
     "check_dont_overwrite_parameters",
@@ -41,16 +29,11 @@ ASK_FOR_ONE_CLUSTER = {
 @pytest.mark.filterwarnings("ignore:.*does not inherit from")
 def test_scikit_learns_own_checks(selector):
     held = type("Held", (selector,), {"n_clusters": property(lambda _: 2, lambda *_: None)})
-    failed = {}
-    for model, check in estimator_checks_generator(selector(2, 0.5, random_state=0)):
-        name = check.func.__name__
-        try:
-            check(held(**model.get_params()) if name in ASK_FOR_ONE_CLUSTER else model)
-        except SkipTest:
-            continue
-        except Exception as error:
-            failed[name] = error
-    assert {name: error for name, error in failed.items() if name not in EXPECTED_FAILURES} == {}
+
+    def adapt(model, check):
+        return held(**model.get_params()) if check in ASK_FOR_ONE_CLUSTER else model
+
+    assert unexpected_failures(selector(2, 0.5, random_state=0), adapt) == {}
 
 
 def signal_and_noise():
