@@ -14,8 +14,11 @@ from coufc.core.dataset import Array
 from coufc.core.matrices import reciprocal, row_squares
 from coufc.stable.reduce import Reduced, principal_axes
 
-# Groups in each round, and the samples' worth of belief that a batch shifts them all alike.
-_ROUNDS = ((4, 1e4), (4, 1e4), (8, 1e4), (8, 1e4), (8, 30), (16, 30), (16, 10), (32, 10), (32, 10))
+# For each round: groups for each cluster, and the samples' worth of belief that a batch shifts all
+# groups alike. A group that holds two clusters would take their shares for a shift of its own.
+_ALIKE = 1e4
+_ROUNDS = ((1, _ALIKE), (1, _ALIKE), (2, _ALIKE), (2, _ALIKE), (2, 30), (4, 30), (4, 10), (8, 10))
+_LEAST_CLUSTERS, _MOST_GROUPS = 4, 100
 _LEAST_GROUP = 20
 _ONE_GROUP = 0.25
 _SOFTNESS = 0.03
@@ -75,7 +78,7 @@ class Alignment:
         )
 
 
-def fit_alignment(views: list[Reduced], names: list[str], codes: Array, seed: int) -> Alignment:
+def fit_alignment(views: list[Reduced], names: list[str], codes: Array, n_clusters: int, seed: int) -> Alignment:
     scores, known = _join(views)
     offsets = _batch_means(scores, known, codes)
     scores = (scores - offsets[codes]) * known
@@ -85,8 +88,10 @@ def fit_alignment(views: list[Reduced], names: list[str], codes: Array, seed: in
     kept = _hold_one_group(scores * gains, codes)
     moves = (offsets - offsets[~kept].mean(axis=0)) * kept[:, np.newaxis]
     offsets, scores, rounds = offsets - moves, (scores + moves[codes] * known) * gains, []
-    for count, belief in _ROUNDS:
-        count = max(min(count, len(scores) // _LEAST_GROUP), 1)
+    most = max(min(len(scores) // _LEAST_GROUP, _MOST_GROUPS), 1)
+    for multiple, belief in _ROUNDS:
+        count = min(multiple * max(n_clusters, _LEAST_CLUSTERS), most)
+        belief = belief if count >= 2 * n_clusters else _ALIKE
         groups = kmeans(scores, count, seed, n_init=2)
         centres = cluster_means(scores, groups) * reciprocal(cluster_means(known, groups))
         rounds.append(Round(centres.astype(np.float32), belief, np.empty(0)))
