@@ -20,6 +20,7 @@ def fit(views, k="auto"):
 
 NOISE = {
     "normal": lambda rng: rng.normal(size=(500, 25)),
+    "tall": lambda rng: rng.normal(size=(3000, 25)),
     "wide": lambda rng: rng.normal(size=(60, 2000)),
     "narrow": lambda rng: rng.random((800, 2)),
     "skewed": lambda rng: rng.lognormal(size=(300, 40)),

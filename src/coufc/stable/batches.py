@@ -78,7 +78,9 @@ class Alignment:
         )
 
 
-def fit_alignment(views: list[Reduced], names: list[str], codes: Array, n_clusters: int, seed: int) -> Alignment:
+def fit_alignment(
+    views: list[Reduced], names: list[str], codes: Array, n_clusters: int, seed: int
+) -> Alignment:
     scores, known = _join(views)
     offsets = _batch_means(scores, known, codes)
     scores = (scores - offsets[codes]) * known

@@ -15,7 +15,7 @@ from coufc.stable.gaps import find_gaps
 from coufc.stable.relate import Landmarks, Relations, relate
 
 MOST_CLUSTERS = 150
-_GUESS, _NEIGHBOURS = 20, 20  # the clusters and neighbours that the surveyed graph is made for
+_GUESS = 20  # the clusters that the surveyed views are levelled for
 _TRIALS = 10
 _USUAL_MOST = 32  # more are tried only if this many still leak little
 _LITTLE_LEAK = 0.35
@@ -25,7 +25,7 @@ _LEVEL_RATIO = 1.3
 _TIGHT = 0.1  # below this leak, one cut is as good as another, however their ratio looks
 _NO_GAP = 0.08  # the merit of a number of clusters with no eigengap behind it
 _MODULARITY_POWER = 4
-_WIDE_GAP = 0.3
+_WIDE_GAP = 0.38
 _SLICED = 0.2  # a wider eigengap than this shows that no cloud was sliced
 _TOUCHING = 0.3  # of the usual weight between a slice and its closest other
 _FAMILY_LEAP = 1.5
@@ -40,7 +40,8 @@ class Survey:
 
 def survey(landmarks: Landmarks, wishes: Array, n_neighbors: int | None, seed: int) -> Survey:
     n = len(landmarks.rows)
-    guess, count = min(max(n // 20, 2), _GUESS), min(max(n // 8, 3), _NEIGHBOURS)
+    # The graph must suit any number of clusters, so it has few neighbours unless samples are many.
+    guess, count = min(max(n // 20, 2), _GUESS), min(max(n // 8, 3), max(n // 60, 20), 30)
     relations = relate(landmarks, guess, wishes, n_neighbors or count, seed)
     graph = relations.graph
     most = min(max(n // _LEAST_CLUSTER_SIZE, min(n // 2, 8), 2), MOST_CLUSTERS, n - 1)

@@ -1,6 +1,5 @@
 """Whether the samples thin out between two clusters."""
 
-import warnings
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,10 +8,11 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from coufc.cluster.members import cluster_means
 from coufc.core.dataset import Array
-from coufc.core.matrices import row_squares
+from coufc.core.matrices import row_squares, spaced_rows
 from coufc.stable.relate import Relations
 
 FALSE_GAP = 0.01  # a bound on the chance of finding one in a cut of a single cloud
+_MOST_SAMPLES = 400
 _EDGE_SAMPLES = 10  # on each side of an empty stretch
 
 
@@ -37,8 +37,8 @@ def chance_of_no_gap(relations: Relations, first: Array, second: Array) -> float
     right = np.sort(_positions(relations, second, first))
     if min(len(left), len(right)) < 2 or len(left) + len(right) < 8:
         return 1.0
-    with warnings.catch_warnings(action="ignore"):  # of sizes beyond its table
-        chance = diptest(np.r_[left, right])[1]
+    # Two cells of one cloud have a slight waist, which many samples would make significant.
+    chance = diptest(spaced_rows(np.sort(np.r_[left, right]), _MOST_SAMPLES))[1]
     # With no gap, the spacing across the border is like those beside it on the thinner side.
     count = min(_EDGE_SAMPLES, len(left) - 1, len(right) - 1)
     beside = max(left[-1] - left[-1 - count], right[count] - right[0])
