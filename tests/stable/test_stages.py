@@ -10,11 +10,11 @@ from coufc.core.arrays import as_dataset
 from coufc.core.matrices import to_dense
 from coufc.graph.knn import knn_graph
 from coufc.stable.factorise import Objective, factorise
-from coufc.stable.landmarks import find_distinct
+from coufc.stable.landmarks import find_distinct, prepare_landmarks
 from coufc.stable.link import Likeness, link
 from coufc.stable.prepare import prepare
 from coufc.stable.reduce import fit_reduction
-from coufc.stable.relate import prepare_landmarks, relate
+from coufc.stable.relate import relate
 from tests.stable.cases import count, draw_groups, plain, sparse_reads
 
 

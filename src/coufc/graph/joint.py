@@ -1,7 +1,8 @@
 """New samples' nearest fitted samples, over all views at once.
 
 One search shortlists each sample's neighbours. Several measures of distance then rank the
-shortlist, and each spreads a share of the sample's weight over its own nearest.
+shortlist, and each spreads a share of the sample's weight over its own nearest. This is how all
+methods place new samples, except StableCoUFC, which has ``stable/place.py``.
 """
 
 from dataclasses import dataclass
@@ -25,9 +26,12 @@ _SAME_BELOW = 1e-5  # of the mean squared distance: rounding, not a difference
 
 @dataclass(eq=False)
 class Metric:
-    """For each view, a lens (None, column weights or a projection) and a weight."""
+    """How each view's distances are measured, and how much they count.
 
-    lenses: list[Array | None]
+    Only a StableCoUFC of format version 1 has learnt these. All other models use ``plain``.
+    """
+
+    lenses: list[Array | None]  # each view's ``mapping`` for ``place``, under its stored name
     weights: Array
 
     @classmethod
@@ -52,7 +56,7 @@ class Neighbours:
 
     def place(self, new: Dataset) -> list[Points]:
         views = zip(new.views, new.present, self.metric.lenses, self.points, strict=True)
-        return [place(view, present, lens, own.centre) for view, present, lens, own in views]
+        return [place(view, present, mapping, own.centre) for view, present, mapping, own in views]
 
     def shortlist(self, count: int, queries: list[Points]) -> Array:
         """Each query's nearest fitted samples."""

@@ -28,18 +28,20 @@ class Points:
         return (reciprocal(self.length**power) * self.usable).astype(np.float32)
 
 
-def place(view: Matrix, present: Array, lens: Array | None, centre: Array | None = None) -> Points:
-    """See a view through a lens (column weights or a projection), by default from its mean."""
+def place(
+    view: Matrix, present: Array, mapping: Array | None, centre: Array | None = None
+) -> Points:
+    """Apply a ``mapping`` (column weights or a projection); measure from the mean by default."""
     rows = view.astype(np.float32, copy=False)
     usable = present & (np.diff(rows.indptr) > 0) if issparse(rows) else present
-    if lens is not None and lens.ndim == 2:
-        rows = rows @ lens
-    elif lens is not None and issparse(rows):
+    if mapping is not None and mapping.ndim == 2:
+        rows = rows @ mapping
+    elif mapping is not None and issparse(rows):
         rows = rows.copy()
-        rows.data *= lens[rows.indices]
+        rows.data *= mapping[rows.indices]
         rows = unit_rows(rows)
-    elif lens is not None:
-        rows = rows * lens
+    elif mapping is not None:
+        rows = rows * mapping
     if centre is None:
         centre = (column_sums(rows) / max(usable.sum(), 1)).astype(np.float32)
     if issparse(rows):

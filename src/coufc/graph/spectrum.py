@@ -43,7 +43,7 @@ def leading_eigenvectors(
             values, rotation = values[::-1], np.ascontiguousarray(rotation[:, ::-1])
             basis = basis @ rotation
             residual = image @ rotation[:, :count] - basis[:, :count] * values[:count]
-            tight = max((1 - values[count - 1]) / 50, 1e-5)  # long, thin shapes leak little
+            tight = max((1 - values[count - 1]) / 50, 1e-5)  # long shapes have values near 1
             if (np.linalg.norm(residual, axis=0) < allowed * min(_RESIDUAL_BELOW, tight)).all():
                 break
             cut = float(np.clip(values[-1], -0.5, 0.999))

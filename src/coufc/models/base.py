@@ -23,7 +23,7 @@ from coufc.models.settings import Settings, draw_seed, float_type
 from coufc.normalise.learn import Normalise, normalise_dataset
 from coufc.read.objects import to_dataset
 from coufc.stable.fit import choose_n_clusters
-from coufc.stable.sharing import variance_of_factors
+from coufc.stable.variance import variance_of_factors
 
 
 @dataclass(eq=False)

@@ -36,9 +36,9 @@ Normalise: TypeAlias = str | Sequence[str | None] | Mapping[str, str | None] | N
 _UNBALANCED = ("range", "rows", "none")
 _MOST_CELLS_TO_SHIFT = 250_000_000
 _READS_POWER = 0.75  # of a column's deviation; at 1, genes that are seldom seen would count fully
-_FLOOR = 0.1
-_MOST_EMPHASIS = 2
-_SKEWED = 0.1
+_FLOOR = 0.1  # a column that deviates less is not scaled up further
+_MOST_EMPHASIS = 2  # on a column that varies more than others of its unit
+_SKEWED = 0.1  # the mean quantile skewness above which a root is taken
 _IDF_POWER = 0.25  # the usual inverse document frequency favours one-off words too much
 
 

@@ -34,7 +34,7 @@ class Scaling:
     scale: float = 1.0
     ceiling: Array | None = None  # the most that a value may exceed its offset
     root: bool = False  # whether measurements have a long tail, which a square root draws in
-    depth: float = 0.0  # the total that rows of reads are scaled to
+    depth: float = 0.0  # the total that rows of reads are scaled to; for links, the mean degree
     codes: list[float] = field(default_factory=list)  # numbers that stand for an empty cell
 
     def apply(self, view: Matrix, present: Array, dtype: Any) -> Matrix:

@@ -14,9 +14,9 @@ from coufc.graph.lists import listed_graph
 from coufc.stable.reduce import Reduced
 
 _NEIGHBOURS = 8
-_CELL_ROWS = 128
-_CELL_DIMENSIONS = 24
-_CANDIDATES = 256
+_CELL_ROWS = 128  # landmarks in an average cell
+_CELL_DIMENSIONS = 24  # the leading coordinates, by which cells are drawn
+_CANDIDATES = 256  # the fewest landmarks that a cell offers
 _FLOOR = 0.02  # of the variance: what is closer than this is not strange
 
 

@@ -10,9 +10,9 @@ from coufc.core.dataset import Array
 from coufc.core.matrices import row_squares
 
 _RIDGE = 0.1  # of the covariance, towards a sphere
-_VOTE = 12.0
-_ROUNDS = 2
-_SOFT_ROUNDS = 5
+_VOTE = 12.0  # what a unanimous vote of the neighbours adds to the log odds
+_ROUNDS = 2  # of moving samples
+_SOFT_ROUNDS = 5  # of fitting the mixture in ``_temperature``
 _OVERFIT = 7.0  # the squared separation that chance gives if dimensions x clusters = samples
 _MISFIT = 0.04  # the share of contradicted samples at which the centres are not trusted at all
 

@@ -12,17 +12,18 @@ from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces
 from coufc.stable.cut import Spectrum, find_spectrum, links_between, quick_cut
 from coufc.stable.gaps import find_gaps
-from coufc.stable.relate import Landmarks, Relations, relate
+from coufc.stable.landmarks import Landmarks
+from coufc.stable.relate import Relations, relate
 
 MOST_CLUSTERS = 150
 _GUESS = 20  # the clusters that the surveyed views are levelled for
 _TRIALS = 10
-_USUAL_MOST = 32  # more are tried only if this many still leak little
-_LITTLE_LEAK = 0.35
+_USUAL_MOST = 32  # more are tried only if the eigenvalue here is still low
+_LOW_EIGENVALUE = 0.35
 _LEAST_CLUSTER_SIZE = 6
 _MOST_LEVELS = 5
 _LEVEL_RATIO = 1.3
-_TIGHT = 0.1  # below this leak, one cut is as good as another, however their ratio looks
+_TIGHT = 0.1  # below this eigenvalue, one cut is as good as another, however their ratio looks
 _NO_GAP = 0.08  # the merit of a number of clusters with no eigengap behind it
 _MODULARITY_POWER = 4
 _WIDE_GAP = 0.38
@@ -38,15 +39,17 @@ class Survey:
     levels: list[Array]  # the landmarks' labels at the other numbers worth offering
 
 
-def survey(landmarks: Landmarks, wishes: Array, n_neighbors: int | None, seed: int) -> Survey:
+def survey(
+    landmarks: Landmarks, given_weights: Array, n_neighbors: int | None, seed: int
+) -> Survey:
     n = len(landmarks.rows)
     # The graph must suit any number of clusters, so it has few neighbours unless samples are many.
     guess, count = min(max(n // 20, 2), _GUESS), min(max(n // 8, 3), max(n // 60, 20), 30)
-    relations = relate(landmarks, guess, wishes, n_neighbors or count, seed)
+    relations = relate(landmarks, guess, given_weights, n_neighbors or count, seed)
     graph = relations.graph
     most = min(max(n // _LEAST_CLUSTER_SIZE, min(n // 2, 8), 2), MOST_CLUSTERS, n - 1)
     spectrum = find_spectrum(graph, min(most, _USUAL_MOST), seed, spare=1)
-    if most > _USUAL_MOST and spectrum.leaks[_USUAL_MOST] < _LITTLE_LEAK:
+    if most > _USUAL_MOST and spectrum.values[_USUAL_MOST] < _LOW_EIGENVALUE:
         spectrum = find_spectrum(graph, most, seed, spare=1)
 
     scores = _score_counts(graph, spectrum, seed)
@@ -66,16 +69,16 @@ def survey(landmarks: Landmarks, wishes: Array, n_neighbors: int | None, seed: i
 
 def _score_counts(graph: csr_array, spectrum: Spectrum, seed: int) -> dict[int, float]:
     """Score each number by the eigengap behind it, and by the modularity that it reaches."""
-    leaks = spectrum.leaks.astype(np.float64)
-    counts = np.arange(2, len(leaks))
-    gaps = np.diff(leaks)[1:] / (leaks[2:] + _TIGHT)
+    values = spectrum.values.astype(np.float64)
+    counts = np.arange(2, len(values))
+    gaps = np.diff(values)[1:] / (values[2:] + _TIGHT)
     tried = np.unique(np.geomspace(2, counts[-1], _TRIALS).round().astype(int)).tolist()
     measured = map_pieces(
         lambda k: modularity(quick_cut(graph, spectrum, k, seed, 1), graph), tried
     )
     reached = np.interp(counts, tried, measured).clip(0.01)
     # Modularity overlooks rare groups. Behind a wide gap, clusters count as if of one size.
-    if_even = 1 - (1 + np.cumsum(leaks)[1:-1]) / counts
+    if_even = 1 - (1 + np.cumsum(values)[1:-1]) / counts
     reached = np.where(gaps > _WIDE_GAP, np.maximum(reached, if_even), reached)
     # The first cuts of any graph are its cheapest, so their gaps count less.
     scores = (gaps * (1 - 1 / counts) + _NO_GAP) * (reached / reached.max()) ** _MODULARITY_POWER
@@ -91,7 +94,7 @@ def _adjust(relations: Relations, spectrum: Spectrum, k: int, seed: int) -> tupl
             return clouds, quick_cut(graph, spectrum, clouds, seed)
         return k, labels
     # Where each view tells other groups apart, the eigenvalues count too few.
-    while k + 1 < len(spectrum.leaks):
+    while k + 1 < len(spectrum.values):
         finer = quick_cut(graph, spectrum, k + 1, seed)
         gains = modularity(finer, graph) > modularity(labels, graph)
         if not (gains and all(find_gaps(relations, finer))):

@@ -1,4 +1,7 @@
-"""Cut a graph into clusters by its leading eigenvectors."""
+"""Cut a graph into clusters by its leading eigenvectors.
+
+A cut's conductance is the mean share of a cluster's weight that leaves it: lower is cleaner.
+"""
 
 from dataclasses import dataclass
 
@@ -17,30 +20,32 @@ from coufc.stable.relate import Relations
 
 # How fast eigenvectors fade, in units of the first that the clusters do not need.
 _FADES = (1.5, 0.75, 3.0)
-_MERGE_POWERS = (1.0, 0.5)
+_MERGE_POWERS = (1.0, 0.5)  # of the volumes, which hold large clusters back from merging
 _CLEAR_GAP = 0.75  # the most that the last needed eigenvalue is of the next
-_DECISIVE = 0.6  # a cut that leaks only this share of the others' overrules them
-_BETTER = 0.95  # as does one that leaks this share, if gaps part all its clusters
-_APART = 1e-3
-_MOVES = 6
-_BALANCE = 8.0  # times the leak: in a clean graph, the neighbours' word is enough
+_DECISIVE = 0.6  # a cut with only this share of the usual cut's conductance overrules it
+_BETTER = 0.95  # as does one with this share, if gaps part all its clusters
+_APART = 1e-3  # below this eigenvalue, parts of the graph are as good as unlinked
+_MOVES = 6  # rounds of moving single samples
+_BALANCE = 8.0  # times the weight between clusters: in a clean graph, neighbours decide alone
 
 
 @dataclass(eq=False)
 class Spectrum:
-    leaks: Array  # the normalised Laplacian's least eigenvalues, ascending
+    """The least eigenvalues of a graph's normalised Laplacian, and their vectors."""
+
+    values: Array  # ascending from 0; a graph of k clean clusters has k near 0
     vectors: Array
 
     def gap(self, n_clusters: int) -> float:
         """Near 0 where the graph has just that many clusters; near 1 where one more would do."""
-        last, beyond = self.leaks[np.minimum([n_clusters - 1, n_clusters], len(self.leaks) - 1)]
+        last, beyond = self.values[np.minimum([n_clusters - 1, n_clusters], len(self.values) - 1)]
         return float((last + 1e-5) / (beyond + 1e-5))
 
     def embedding(self, n_clusters: int, fade: float = _FADES[0]) -> Array:
         """Unit rows of faded eigenvectors. A hard stop is unstable where there is no gap."""
-        count = min(_vectors_needed(n_clusters), len(self.leaks))
-        unit = max(self.leaks[min(n_clusters, count - 1)], 1e-4)
-        weights = np.exp(-fade * self.leaks[:count] / unit).astype(np.float32)
+        count = min(_vectors_needed(n_clusters), len(self.values))
+        unit = max(self.values[min(n_clusters, count - 1)], 1e-4)
+        weights = np.exp(-fade * self.values[:count] / unit).astype(np.float32)
         weights[n_clusters:] *= min(self.gap(n_clusters) / _CLEAR_GAP, 1) ** 3
         kept = np.count_nonzero(weights > 0.02 * weights[min(n_clusters, count) - 1])
         return unit_rows(self.vectors[:, :kept] * weights[:kept])
@@ -60,6 +65,7 @@ def find_spectrum(graph: csr_array, n_clusters: int, seed: int, spare: int = 0) 
 def quick_cut(
     graph: csr_array, spectrum: Spectrum, n_clusters: int, seed: int, starts: int = 2
 ) -> Array:
+    """One cut, by K-means on the eigenvectors."""
     return _settle(graph, kmeans(spectrum.embedding(n_clusters), n_clusters, seed, starts))[0]
 
 
@@ -69,11 +75,11 @@ def cut(relations: Relations, spectrum: Spectrum, n_clusters: int, seed: int) ->
     K-means favours clusters of one size; merging finer clusters by their links does not.
     """
     graph, islands, k = relations.graph, relations.links.islands, n_clusters
-    width = len(spectrum.leaks)
+    width = len(spectrum.values)
     # More islands than clusters look all alike in the graph, so their places must decide.
     if (
         islands.max() >= k
-        and spectrum.leaks[k] < _APART
+        and spectrum.values[k] < _APART
         and np.bincount(islands).max() < 2 * len(islands) / k
     ):
         return kmeans(relations.centres(islands)[islands], k, seed)
@@ -90,10 +96,10 @@ def cut(relations: Relations, spectrum: Spectrum, n_clusters: int, seed: int) ->
 
     found = map_pieces(by_fading, _FADES)
     found += map_pieces(by_merging, sorted({min(k + k // 2 + 4, width), width}))
-    cuts, leaks = zip(*(each for part in found for each in part), strict=True)
+    cuts, conductances = zip(*(each for part in found for each in part), strict=True)
     likeness = [sum(adjusted_rand(overlaps(a, b)) for b in cuts) for a in cuts]
-    usual, tightest = np.argmax(likeness), np.argmin(leaks)
-    gain = leaks[tightest] / (leaks[usual] + 1e-12)
+    usual, tightest = np.argmax(likeness), np.argmin(conductances)
+    gain = conductances[tightest] / (conductances[usual] + 1e-12)
     overrules = gain < _DECISIVE or (gain < _BETTER and all(find_gaps(relations, cuts[tightest])))
     return cuts[tightest if overrules else usual]
 
@@ -108,7 +114,7 @@ def links_between(graph: csr_array, labels: Array) -> Array:
 def _settle(graph: csr_array, labels: Array) -> tuple[Array, float]:
     """Move samples to the cluster to which they have most weight beyond chance.
 
-    Also returns the mean share of a cluster's weight that leaves it.
+    Also returns the cut's conductance.
     """
     pull, labels, everyone = graph @ indicator(labels), labels.copy(), np.arange(len(labels))
     degrees, k = pull.sum(axis=1), pull.shape[1]

@@ -24,7 +24,7 @@ from coufc.stable.reduce import Reduced, Reduction, principal_axes
 from coufc.stable.relate import Relations
 
 _MOMENTUM, _MOST_MOMENTUM = 0.5, 0.9
-_START_NOISE = 0.05
+_START_NOISE = 0.05  # added to the starting codes, so that no factor is all zero
 _PASSES = 3  # over a factor, for each product with the data
 
 

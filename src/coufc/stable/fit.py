@@ -13,10 +13,16 @@ from coufc.normalise.learn import Normalise
 from coufc.stable.atlas import make_atlas
 from coufc.stable.count import Survey, survey
 from coufc.stable.factorise import Objective, factorise
-from coufc.stable.landmarks import draw_landmarks, find_distinct, uncovered
+from coufc.stable.landmarks import (
+    Landmarks,
+    draw_landmarks,
+    find_distinct,
+    prepare_landmarks,
+    uncovered,
+)
 from coufc.stable.partition import partition
 from coufc.stable.place import Placed, Stages
-from coufc.stable.relate import Landmarks, Relations, prepare_landmarks, relate
+from coufc.stable.relate import Relations, relate
 from coufc.stable.trust import assess
 
 LANDMARKS = 4000
@@ -25,6 +31,8 @@ _LANDMARKS_PER_CLUSTER = 20
 
 @dataclass(frozen=True)
 class Plan:
+    """The estimator's settings, checked."""
+
     n_clusters: int  # 0 to choose
     normalise: Normalise
     view_weights: Array
@@ -68,11 +76,11 @@ def fit_and_place(data: Dataset, batches: Array | None, plan: Plan) -> tuple[Fit
 
 
 def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
-    seed, wishes = plan.seed, plan.view_weights
-    surveyed = None if plan.n_clusters else survey(landmarks, wishes, plan.n_neighbors, seed)
+    seed, given_weights = plan.seed, plan.view_weights
+    surveyed = None if plan.n_clusters else survey(landmarks, given_weights, plan.n_neighbors, seed)
     k = surveyed.best if surveyed else plan.n_clusters
-    relations = relate(landmarks, k, wishes, plan.n_neighbors, seed)
-    clusters = partition(landmarks, relations, k, not surveyed, seed)
+    relations = relate(landmarks, k, given_weights, plan.n_neighbors, seed)
+    clusters = partition(landmarks, relations, k, seed, number_given=not surveyed)
     atlas = make_atlas(clusters.coordinates, relations.views, seed)
     near = atlas.search(clusters.coordinates, skip=1)
     factorised, assessed = side_by_side(
@@ -80,7 +88,16 @@ def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
         lambda: assess(relations, clusters, atlas, near, landmarks.present, seed),
     )
     factorisation, codes, solution = factorised
-    found = clusters.labels, assessed.confidence, assessed.strangeness, clusters.coordinates, codes
+    placed = Placed(
+        clusters.labels,
+        assessed.confidence,
+        assessed.strangeness,
+        clusters.coordinates,
+        codes,
+        near.nearest,
+        remoteness=near.squares[:, -1],
+        twin=np.arange(len(codes), dtype=np.int32),
+    )
     stages = Stages(
         landmarks.preparations,
         relations.reductions,
@@ -91,7 +108,7 @@ def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
         factorisation,
         atlas,
         assessed.trust,
-        Placed(*found, near.nearest, near.squares[:, -1], twin=np.arange(len(codes), dtype="i4")),
+        placed,
         landmarks.keys,
     )
     return Fit(

@@ -8,10 +8,12 @@ from scipy.sparse import csr_array, issparse
 from coufc.core.dataset import Array, Dataset, Matrix, draw_rows
 from coufc.core.matrices import stored_values
 from coufc.core.parallel import map_pieces, row_blocks
+from coufc.normalise.learn import Normalise
+from coufc.stable.prepare import Preparation, Prepared, prepare
 
-_LEAST_OF_A_VIEW = 200
-_LEAST_GROUP = 8
-_FAR = 4.0
+_LEAST_OF_A_VIEW = 200  # landmarks that have it
+_LEAST_GROUP = 8  # fewer far samples are outliers, and not worth a second fit
+_FAR = 4.0  # times the step from the median to the 90% quantile of log distances
 
 
 @dataclass(eq=False)
@@ -20,14 +22,29 @@ class Distinct:
 
     rows: Array  # where the first copy of each is
     copies: Array  # how many there are
-    keys: Array
+    keys: Array  # see ``row_keys``
     of_sample: Array  # for each sample, which of them it is
+
+
+@dataclass(eq=False)
+class Landmarks:
+    """The samples that the stages are fitted on, with their views prepared."""
+
+    rows: Array  # among all samples
+    keys: Array
+    copies: Array
+    present: Array
+    batches: Array | None
+    preparations: list[Preparation]
+    prepared: list[Prepared]
 
 
 def find_distinct(data: Dataset) -> Distinct:
     order = data.id_order()
     keys = row_keys(data)[order]
-    _, first, inverse, copies = np.unique(keys, True, True, True)
+    _, first, inverse, copies = np.unique(
+        keys, return_index=True, return_inverse=True, return_counts=True
+    )
     ranking = np.argsort(first)
     of_sample = np.empty(len(keys), np.intp)
     of_sample[order] = np.argsort(ranking)[inverse]
@@ -42,6 +59,20 @@ def draw_landmarks(data: Dataset, distinct: Distinct, most: int, seed: int) -> A
             holders = np.flatnonzero(present)
             drawn.append(holders[draw_rows(len(holders), _LEAST_OF_A_VIEW, seed)])
     return np.unique(np.concatenate(drawn))
+
+
+def prepare_landmarks(
+    data: Dataset,
+    distinct: Distinct,
+    chosen: Array,
+    batches: Array | None,
+    normalise: Normalise,
+    seed: int,
+) -> Landmarks:
+    rows = distinct.rows[chosen]
+    facts = rows, distinct.keys[chosen], distinct.copies[chosen], data.present[:, rows]
+    own_batches = None if batches is None else batches[rows]
+    return Landmarks(*facts, own_batches, *prepare(data, rows, normalise, seed))
 
 
 def uncovered(remoteness: Array, chosen: Array, seed: int) -> Array:

@@ -11,7 +11,7 @@ from coufc.stable.reduce import Reduced, principal_axes
 _NOISE_KNEE = 2.0  # times the median spread: what lies below is not raised to the level of signal
 _TAIL = 0.6  # the weight of what the components leave
 _TAIL_MATTERS = 0.005  # its least share in the variance of cosines
-_LIFT = 2.0
+_LIFT = 2.0  # see ``lift_for``
 
 
 @dataclass(eq=False)

@@ -20,7 +20,7 @@ _BLOCK_CELLS = 2**18
 _OWN_SHARE = 1 / 3  # of a sample's weight, for its neighbours in single views
 _TAIL_BUDGET = 1e10  # multiplications in a dense product
 _SPARSE_COST = 25  # of one in a sparse product
-_TIE = 1e-6
+_TIE = 1e-6  # likenesses that differ by less differ by rounding
 
 
 @dataclass(eq=False)
@@ -49,8 +49,8 @@ class Likeness:
 class Links:
     graph: csr_array
     joint: csr_array  # its part that is over all views
-    own: list[csr_array]  # directed
-    islands: Array
+    own: list[csr_array]  # each view's alone, directed
+    islands: Array  # each landmark's; see ``islands.py``
 
 
 def neighbour_count(n_samples: int, n_clusters: int, most: int = MOST_NEIGHBOURS) -> int:
@@ -161,6 +161,7 @@ def _nearest(likeness: Array, count: int) -> csr_array:
 
 
 def _cost(values: Matrix) -> float:
+    """Of ``values @ values.T``, in the unit of ``_TAIL_BUDGET``."""
     if not issparse(values):
         return float(len(values) * np.count_nonzero(values.any(axis=0)) * len(values))
     holders = np.bincount(values.indices).astype(np.float64)

@@ -10,7 +10,7 @@ from coufc.stable.gaps import FALSE_GAP, chance_of_no_gap
 from coufc.stable.relate import Relations
 
 _ONE_CLOUD = 3.0  # the least weight between two halves, over that from them to all else
-_LEAST_PART = 5
+_LEAST_PART = 5  # samples
 
 
 def mend(relations: Relations, labels: Array, seed: int) -> Array:

@@ -6,8 +6,9 @@ from coufc.core.dataset import Array
 from coufc.stable.centres import Centres, refine
 from coufc.stable.cut import Spectrum, cut, find_spectrum
 from coufc.stable.focus import Space, fit_space
+from coufc.stable.landmarks import Landmarks
 from coufc.stable.mend import mend
-from coufc.stable.relate import Landmarks, Relations
+from coufc.stable.relate import Relations
 from coufc.stable.structure import find_structure
 
 
@@ -23,9 +24,9 @@ class Partition:
 
 
 def partition(
-    landmarks: Landmarks, relations: Relations, n_clusters: int, insist: bool, seed: int
+    landmarks: Landmarks, relations: Relations, n_clusters: int, seed: int, *, number_given: bool
 ) -> Partition:
-    """Unless the caller ``insist``s on the number, noise is one cluster."""
+    """Noise is left in one cluster, unless the user gave the number."""
     graph, k = relations.graph, max(n_clusters, 2)  # only a cut can show whether there are gaps
     stages = zip(relations.levellings, relations.views, strict=True)
     levelled = [levelling.apply(view) for levelling, view in stages]
@@ -35,6 +36,6 @@ def partition(
     labels = mend(relations, cut(relations, spectrum, k, seed), seed)
     centres, labels = refine(coordinates, graph, labels)
     structure = find_structure(landmarks, relations, labels, seed)
-    if n_clusters == 1 or (structure == "none" and not insist):
+    if n_clusters == 1 or (structure == "none" and not number_given):
         centres, labels = refine(coordinates, graph, 0 * labels)
     return Partition(space, coordinates, seen, spectrum, centres, labels, structure)

@@ -22,7 +22,7 @@ _BLOCK_CELLS = 2**21
 _BLOCK_ROWS = 4096
 _MOST_TO_ADMIT = 5000  # samples of a new batch from which its shift is learnt
 _VOTE = 3.0  # less than among landmarks, which have many more neighbours
-_CODE_PASSES = 6
+_CODE_PASSES = 6  # of coordinate descent, from the neighbours' mean codes
 
 
 @dataclass(eq=False)
@@ -31,10 +31,10 @@ class Placed:
 
     labels: Array
     confidence: Array
-    strangeness: Array
+    strangeness: Array  # see ``Trust.judge``
     coordinates: Array
-    codes: Array
-    nearest: Array
+    codes: Array  # the shared and the specific factors, side by side
+    nearest: Array  # landmarks
     remoteness: Array  # the squared distance to the last of them
     twin: Array  # the landmark that it is a copy of, or -1
 

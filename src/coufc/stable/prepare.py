@@ -12,10 +12,10 @@ from coufc.normalise.learn import Normalise, normalise_dataset
 from coufc.normalise.scaling import Scaling
 from coufc.normalise.schemes import SCHEMES
 
-_THINNING = 0.7
+_THINNING = 0.7  # the share of the reads that is kept, to see what depth does
 _DEPTH_FROM = 100  # columns; in fewer, a row's total is itself a marker
 _THINNED_CELLS = 2**20
-_COUNTED = ("reads", "counts", "links")
+_COUNTED = ("reads", "counts", "links")  # schemes in which a row of zeros measured nothing
 
 
 @dataclass(eq=False)

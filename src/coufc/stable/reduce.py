@@ -13,7 +13,7 @@ from coufc.stable.prepare import Depth, Prepared
 _EXACT_UP_TO = 256  # columns
 _POWER_ITERATIONS = 4
 _FILL_ROUNDS = 10
-_REFITS = 4
+_REFITS = 4  # of the components, each time with the empty cells filled anew
 
 
 @dataclass(eq=False)
@@ -50,6 +50,11 @@ class Reduction:
         shift = np.einsum("ij,ij->i", design, offsets[:, rank:] - 2 * products[:, rank:])
         rest = row_squares(values, np.float32) + shift - row_squares(scores, np.float32)
         return Reduced(scores, np.maximum(rest, 0) * rows.usable, rows.usable)
+
+
+def component_count(n_clusters: int) -> int:
+    """Enough for the clusters, for what else a view holds, and to see where its noise begins."""
+    return 2 * n_clusters + 20
 
 
 def fit_reduction(rows: Prepared, rank: int, depth: Depth | None, seed: int) -> Reduction:

@@ -7,12 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coufc.cluster.members import cluster_means
-from coufc.core.dataset import Array, Dataset
+from coufc.core.dataset import Array
 from coufc.core.parallel import map_pieces, side_by_side
-from coufc.normalise.learn import Normalise
 from coufc.stable.batches import Alignment, fit_alignment
 from coufc.stable.islands import close_count, flat_islands, flat_points
-from coufc.stable.landmarks import Distinct
+from coufc.stable.landmarks import Landmarks
 from coufc.stable.level import Levelling, fit_levelling
 from coufc.stable.link import (
     MOST_NEIGHBOURS,
@@ -22,24 +21,12 @@ from coufc.stable.link import (
     neighbour_count,
     view_likeness,
 )
-from coufc.stable.prepare import Preparation, Prepared, prepare
-from coufc.stable.reduce import Reduced, Reduction, fit_reduction
+from coufc.stable.reduce import Reduced, Reduction, component_count, fit_reduction
 from coufc.stable.sharing import Sharing, measure_sharing
 from coufc.stable.weigh import weigh_views
 
 _MOST_FOR_BATCHES = 20  # further components
 _FEW_COPIES = 1.2  # on average; with more, samples lie on a grid, whose steps are no gaps
-
-
-@dataclass(eq=False)
-class Landmarks:
-    rows: Array  # among all samples
-    keys: Array
-    copies: Array
-    present: Array
-    batches: Array | None
-    preparations: list[Preparation]
-    prepared: list[Prepared]
 
 
 @dataclass(eq=False)
@@ -74,26 +61,13 @@ class Relations:
         )
 
 
-def prepare_landmarks(
-    data: Dataset,
-    distinct: Distinct,
-    chosen: Array,
-    batches: Array | None,
-    normalise: Normalise,
-    seed: int,
-) -> Landmarks:
-    rows = distinct.rows[chosen]
-    facts = rows, distinct.keys[chosen], distinct.copies[chosen], data.present[:, rows]
-    own_batches = None if batches is None else batches[rows]
-    return Landmarks(*facts, own_batches, *prepare(data, rows, normalise, seed))
-
-
 def relate(
-    landmarks: Landmarks, n_clusters: int, wishes: Array, n_neighbors: int | None, seed: int
+    landmarks: Landmarks, n_clusters: int, given_weights: Array, n_neighbors: int | None, seed: int
 ) -> Relations:
     prepared, each_view = landmarks.prepared, range(len(landmarks.prepared))
-    rank = 2 * n_clusters + 20
-    names, codes = np.unique([""] if landmarks.batches is None else landmarks.batches, False, True)
+    rank = component_count(n_clusters)
+    batches = [""] if landmarks.batches is None else landmarks.batches
+    names, codes = np.unique(batches, return_inverse=True)
 
     def reduce(v: int) -> tuple[Reduction, Reduced]:
         count = rank + min(len(names) - 1, _MOST_FOR_BATCHES)
@@ -110,7 +84,7 @@ def relate(
         return [fit_levelling(views[v], reductions[v].width, k) for v in each_view]
 
     levellings, sharing = side_by_side(lambda: level(n_clusters), lambda: measure_sharing(views))
-    weights = weigh_views(reductions, views, levellings, sharing, wishes)
+    weights = weigh_views(reductions, views, levellings, sharing, given_weights)
     n, islands, most = len(landmarks.rows), None, MOST_NEIGHBOURS
     if (
         landmarks.copies.mean() < _FEW_COPIES

@@ -4,20 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coufc.core.dataset import Array, Dataset
-from coufc.core.matrices import reciprocal, row_squares, spaced_rows, unit_rows
+from coufc.core.dataset import Array
+from coufc.core.matrices import reciprocal, row_squares, spaced_rows
 from coufc.core.parallel import map_pieces
-from coufc.factorise.solution import Factors
-from coufc.graph.components import orthonormal
-from coufc.stable.landmarks import draw_landmarks, find_distinct
-from coufc.stable.prepare import Prepared
-from coufc.stable.reduce import Reduced, fit_reduction, principal_axes
+from coufc.stable.reduce import Reduced, principal_axes
 
-_LEAST_SAMPLES, _MOST_SAMPLES = 5, 2000
+MOST_SAMPLES = 2000
+
+_LEAST_SAMPLES = 5
 _MOST_COMPONENTS = 40  # of a view
 _MOST_PREDICTORS = 100
 _RIDGES = (0.003, 0.1, 1.0)  # of the first predictor's variance
-_CHANCE_DEVIATIONS = 4.0
+_CHANCE_DEVIATIONS = 4.0  # a prediction that is less far beyond chance counts as none
 
 
 @dataclass(eq=False)
@@ -32,7 +30,7 @@ def measure_sharing(views: list[Reduced]) -> Sharing:
     def measure(view: Reduced) -> tuple[float, bool]:
         others = [other for other in views if other is not view]
         both = view.usable & np.any([other.usable for other in others], axis=0)
-        if len(rows := spaced_rows(np.flatnonzero(both), _MOST_SAMPLES)) < _LEAST_SAMPLES:
+        if len(rows := spaced_rows(np.flatnonzero(both), MOST_SAMPLES)) < _LEAST_SAMPLES:
             return 0.0, False
         own = view.scores[rows] - view.scores[rows].mean(axis=0)
         most = max(min(_MOST_COMPONENTS, _MOST_PREDICTORS // len(others)), 1)
@@ -43,39 +41,6 @@ def measure_sharing(views: list[Reduced]) -> Sharing:
 
     shares, lone = map(np.array, zip(*map_pieces(measure, views), strict=True))
     return Sharing(shares * ~lone, lone)
-
-
-def split_variance(views: list[Reduced], sharing: Sharing, codes: list[Array]) -> Array:
-    """For each view, the shares of its variance that are shared, specific and left over.
-
-    Specific is what a regression on its factors ``[V S_v]`` explains beyond the shared part.
-    """
-    shares = np.tile([0.0, 0.0, 1.0], (len(views), 1))
-    for v, (view, shared) in enumerate(zip(views, sharing.shares, strict=True)):
-        if view.usable.any():
-            own, factors = view.scores[view.usable], codes[v][view.usable]
-            basis = orthonormal(unit_rows((factors - factors.mean(axis=0)).T).T)
-            total = row_squares(own - own.mean(axis=0)).sum() + view.rest.sum()
-            both = np.clip(np.square(basis.T @ own).sum() / (total or 1), shared, 1)
-            shares[v] = shared, both - shared, 1 - both
-    return shares
-
-
-def variance_of_factors(data: Dataset, factors: Factors, seed: int) -> Array:
-    """``split_variance`` for another method's normalised views and factors, on some samples."""
-    distinct = find_distinct(data)
-    rows = distinct.rows[draw_landmarks(data, distinct, _MOST_SAMPLES, seed)]
-
-    def reduce(v: int) -> Reduced:
-        values = data.views[v][rows]
-        values = (values / (abs(values).max() or 1)).astype(np.float32)
-        prepared = Prepared(values, data.present[v, rows], None, None)
-        rank = 2 * factors.shared.shape[1] + 20
-        return fit_reduction(prepared, rank, None, seed).apply(prepared)
-
-    views = map_pieces(reduce, range(len(data.views)))
-    codes = [np.hstack([factors.shared[rows], own[rows]]) for own in factors.specific]
-    return split_variance(views, measure_sharing(views), codes)
 
 
 def _predict(predictors: Array, targets: Array) -> tuple[float, float]:

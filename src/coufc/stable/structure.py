@@ -9,13 +9,14 @@ from scipy.special import ndtr
 from coufc.core.dataset import Array
 from coufc.core.matrices import spaced_rows, to_dense
 from coufc.stable.gaps import find_gaps
+from coufc.stable.landmarks import Landmarks
 from coufc.stable.prepare import Prepared
 from coufc.stable.reduce import find_components
-from coufc.stable.relate import Landmarks, Relations
+from coufc.stable.relate import Relations
 
 _FALSE_DEPENDENCE = 0.001  # a bound on the chance of finding any in noise
-_HALF_RANK = 3
-_FEW_VALUES = 12
+_HALF_RANK = 3  # the components that are compared, of each half of a view
+_FEW_VALUES = 12  # a column with no more distinct values is discrete
 
 
 def find_structure(landmarks: Landmarks, relations: Relations, labels: Array, seed: int) -> str:

@@ -13,7 +13,7 @@ from coufc.graph.lists import listed_graph, widen
 from coufc.stable.batches import confounded
 from coufc.stable.fit import Fit
 from coufc.stable.place import Placed
-from coufc.stable.sharing import split_variance
+from coufc.stable.variance import split_variance
 from coufc.stable.views import influence, support
 
 _LINKS = 5  # from each sample that is no landmark

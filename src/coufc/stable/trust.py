@@ -14,9 +14,9 @@ from coufc.stable.reduce import Reduced
 from coufc.stable.relate import Relations
 
 OUTLYING = 6.0  # strangeness, in robust standard deviations
-_LEAST_NOVEL = 3.0
+_LEAST_NOVEL = 3.0  # strangeness below which no new sample is novel
 _LEAST_SPREAD = 0.08  # of log squared distances
-_RARE_BLANKS = 0.02
+_RARE_BLANKS = 0.02  # of the samples; where blank rows are commoner, they make no outliers
 
 
 @dataclass(eq=False)

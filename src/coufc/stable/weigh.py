@@ -9,12 +9,12 @@ from coufc.stable.level import Levelling
 from coufc.stable.reduce import Reduced, Reduction
 from coufc.stable.sharing import Sharing
 
-_FULL_WIDTH = 8  # columns
+_FULL_WIDTH = 8  # a view of fewer columns is narrow, and counts for less
 _WIDTH_POWER = 0.75
 _RELIABILITY_POWER = 0.4
 _LEAST_RELIABILITY = 0.01
-_ABOVE_NOISE = 1.1
-_MUTED = 0.02
+_ABOVE_NOISE = 1.1  # times the noise edge: a view whose components all lie below this is noise
+_MUTED = 0.02  # not 0, so that the view still places samples that have no other
 
 
 def weigh_views(
@@ -22,9 +22,9 @@ def weigh_views(
     views: list[Reduced],
     levellings: list[Levelling],
     sharing: Sharing,
-    wishes: Array,
+    given_weights: Array,
 ) -> Array:
-    """Weights that sum to 1: less for a view of much noise or few columns, times ``wishes``.
+    """Weights that sum to 1: less for a view of much noise or few columns, times the user's.
 
     A view that agrees with no other is muted if it is noise, or if it has a few columns beside a
     view with many: its groups, by sex say, are then not what the views share.
@@ -34,13 +34,13 @@ def weigh_views(
     for v in np.flatnonzero(~wide):  # whose spectrum is too short to show the noise
         reliable[v] = max(reliable[v], sharing.shares[v] ** 2, _clumping(views[v]))
     used = np.minimum([reduction.used / _FULL_WIDTH for reduction in reductions], 1)
-    weights = reliable**_RELIABILITY_POWER * used**_WIDTH_POWER * wishes
+    weights = reliable**_RELIABILITY_POWER * used**_WIDTH_POWER * given_weights
 
     peaks = np.array([r.spreads.max(initial=0) / (r.noise_edge or 1) for r in reductions])
     noise = wide & (peaks < _ABOVE_NOISE)
-    outweighed = ~wide & (wide & ~noise & (wishes > 0)).any()
+    outweighed = ~wide & (wide & ~noise & (given_weights > 0)).any()
     weights *= np.where(sharing.lone & (noise | outweighed), _MUTED, 1)
-    weights = weights if weights.any() else wishes
+    weights = weights if weights.any() else given_weights
     return weights / weights.sum()
 
 
