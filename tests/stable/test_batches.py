@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from coufc import CoUFC, InputError, StableCoUFC
+from tests.planted import blobs
 from tests.stable.cases import plain, recovery
 
 
@@ -37,6 +38,14 @@ def test_new_samples_of_a_known_or_a_new_batch_find_their_groups(name):
     labels = np.r_[model.labels_, model.predict(*later)]
     assert recovery(np.r_[groups[~new], groups[new]], labels) > 0.95
     assert model.is_novel(*later).mean() < 0.1
+
+
+def test_a_view_of_weight_0_has_no_say_in_how_batches_are_taken_out():
+    rng, batches = np.random.default_rng(0), np.arange(300) // 150
+    view = blobs(300, 4, [20], noise=1.8)[0][0] + np.outer(batches, rng.normal(size=20))
+    others = [rng.permutation(blobs(300, 3, [30], noise=0.3, seed=s)[0][0]) for s in (5, 6)]
+    model = StableCoUFC(4, view_weights=[1, 0], random_state=0)
+    assert recovery(*(model.fit_predict([view, other], batch=batches) for other in others)) > 0.99
 
 
 def test_a_batch_that_is_one_group_is_named_and_kept():

@@ -22,6 +22,7 @@ _LEAST_CLUSTERS, _MOST_GROUPS = 4, 100
 _LEAST_GROUP = 20
 _ONE_GROUP = 0.25
 _SOFTNESS = 0.03
+_NO_SAY = 1e-4  # a gain that hides a view in distances, and that can be undone as 0 cannot
 _NEW_BATCH_DOUBT = 3  # samples' worth of belief that a new batch needs no correction
 
 
@@ -79,14 +80,16 @@ class Alignment:
 
 
 def fit_alignment(
-    views: list[Reduced], names: list[str], codes: Array, n_clusters: int, seed: int
+    views: list[Reduced], names: list[str], codes: Array, counted: Array, n_clusters: int, seed: int
 ) -> Alignment:
+    """All views are corrected, but only the ``counted`` ones decide the samples' groups."""
     scores, known = _join(views)
     offsets = _batch_means(scores, known, codes)
     scores = (scores - offsets[codes]) * known
     widths = [view.scores.shape[1] for view in views]
     sizes = [row_squares(part).sum() for part in np.split(scores, np.cumsum(widths)[:-1], axis=1)]
     gains = np.repeat(np.sqrt(len(scores) / np.maximum(sizes, 1e-9)), widths).astype(np.float32)
+    gains[np.repeat(~counted, widths)] *= _NO_SAY
     kept = _hold_one_group(scores * gains, codes)
     moves = (offsets - offsets[~kept].mean(axis=0)) * kept[:, np.newaxis]
     offsets, scores, rounds = offsets - moves, (scores + moves[codes] * known) * gains, []

@@ -77,7 +77,7 @@ def relate(
     reductions, views = map(list, zip(*map_pieces(reduce, each_view), strict=True))
     alignment = None
     if landmarks.batches is not None:
-        alignment = fit_alignment(views, names.tolist(), codes, n_clusters, seed)
+        alignment = fit_alignment(views, names.tolist(), codes, given_weights > 0, n_clusters, seed)
         views = alignment.apply(views, codes)
 
     def level(k: int) -> list[Levelling]:
