@@ -5,8 +5,10 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.metrics import roc_auc_score
 
+from coufc import CoUFC, StableCoUFC
 from coufc.core.arrays import as_dataset
 from coufc.explain import markers
+from coufc.explain.findings import Findings
 from coufc.explain.markers import find_markers
 
 CLUSTERS = np.repeat([0, 1, 2], [30, 50, 70])
@@ -93,3 +95,15 @@ def test_a_part_of_many_samples_stands_for_them_all(monkeypatch):
     monkeypatch.setattr(markers, "MOST_COMPARED", 3000)
 
     assert 0 < np.abs(find_markers(dataset, clusters, {}).auc[0] - exact).max() < 0.03
+
+
+@pytest.mark.parametrize("method", [StableCoUFC, CoUFC])
+def test_a_number_that_the_fit_took_for_a_gap_enters_no_mean(method):
+    rng = np.random.default_rng(0)
+    values = rng.normal(10, 0.3, (150, 9)) + 2 * (CLUSTERS[:, None] == np.arange(9) % 3)
+    values[rng.random(values.shape) < 0.05] = -999
+    data = as_dataset([values])
+    model = method(3, normalise="auto", random_state=0).fit(data)
+    table = Findings.of(model, data).markers.table
+    assert len(table) and table["mean_in_cluster"].between(9.5, 12.5).all()
+    assert (data.views[0] == -999).any()

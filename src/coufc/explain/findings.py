@@ -1,6 +1,6 @@
 """All that a study finds, worked out once for the tables, the figures and the report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -13,6 +13,7 @@ from coufc.explain.design import Design
 from coufc.explain.markers import Markers, find_markers
 from coufc.explain.sample_map import model_map
 from coufc.explain.verdict import Sentence, verdict
+from coufc.normalise.columns import without_codes
 
 
 @dataclass(eq=False)
@@ -40,6 +41,8 @@ class Findings:
                 f"The model was fitted on {len(clusters):,} samples, not on these "
                 f"{dataset.n_samples:,}. Give the views that it was fitted on."
             )
+        views = zip(dataset.views, model.gap_codes(), strict=True)
+        dataset = replace(dataset, views=[without_codes(*each) for each in views])
         totals = depths(model, dataset)
         tests = associations(
             clusters, design, {dataset.view_names[v]: depth for v, depth in totals.items()}

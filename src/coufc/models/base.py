@@ -152,6 +152,11 @@ class Estimator(Settings):
         factors = Factors(self.shared_, self.specific_, self.shared_bases_, self.specific_bases_)
         return features.top_factor_features(self.references_, factors, count)
 
+    def gap_codes(self) -> list[list[float]]:
+        """For each view, the numbers, such as -999, that the fit took for empty cells."""
+        self._require_fitted("references_")
+        return [scaling.codes for scaling in self.scalings_]
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model as HDF5. It tells much of the samples: share it as the data."""
         from coufc.models import saving  # h5py takes a while to import

@@ -102,6 +102,11 @@ class StableCoUFC(Estimator):
             placed = self._place(*self._new_samples(views, batch))
         return placed.strangeness > self.stages_.trust.novel_from
 
+    def gap_codes(self) -> list[list[float]]:
+        if "stages_" not in vars(self):  # not fitted, or of format version 1
+            return super().gap_codes()
+        return [preparation.scaling.codes for preparation in self.stages_.preparations]
+
     def _fit(self, task: Task, in_full: bool) -> dict[str, Any]:
         data = task.data
         fit, placed = fit_and_place(data, task.batches, self._plan(task))
