@@ -28,7 +28,7 @@ def test_batches_that_hold_the_groups_unevenly_are_taken_out(landmarks):
     assert recovery(groups, StableCoUFC(4, random_state=0).fit_predict(views)) < 0.5
 
 
-@pytest.mark.parametrize("name", [2, "new", None])
+@pytest.mark.parametrize("name", [2, 2.0, "new", None])
 def test_new_samples_of_a_known_or_a_new_batch_find_their_groups(name):
     rng = np.random.default_rng(1)
     views, groups, batches = shifted(rng, uneven(rng))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.sparse import csr_array, hstack, issparse
+from sklearn.metrics import adjusted_rand_score
 
 from coufc import StableCoUFC
 from tests.stable import cases
@@ -48,6 +49,12 @@ def test_a_weak_narrow_view_does_not_drown_a_wide_one():
 def test_two_small_groups_are_not_merged_to_split_a_large_one(seed):
     views, groups = cases.plain(np.random.default_rng(seed), (600, 120, 30, 10), (25, 25), 1.05)
     assert recovery(groups, cluster(views, 4).labels_) > 0.9
+
+
+def test_many_noisy_clusters_are_found_from_few_landmarks():
+    views, groups = cases.plain(np.random.default_rng(0), (150,) * 40, (64, 64), 0.43)
+    labels = cluster(views, 40, n_landmarks=800).labels_
+    assert adjusted_rand_score(groups, labels) > 0.85
 
 
 def test_fewer_clusters_than_islands_join_the_nearest():

@@ -51,6 +51,7 @@ def map_pieces(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list
     # Both end up empty, so a helper that is cancelled in the queue keeps no data alive.
     waiting = deque(enumerate(partial(work, piece) for piece in pieces))
     results: dict[int, Result] = {}
+    errors: dict[int, Exception] = {}
 
     def take_pieces() -> None:
         try:
@@ -60,6 +61,8 @@ def map_pieces(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list
                 except IndexError:
                     return
                 results[place] = task()
+        except Exception as error:
+            errors[place] = error
         finally:
             waiting.clear()  # after an error or an interrupt, the others stop too
 
@@ -71,6 +74,8 @@ def map_pieces(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list
         for helper in helpers:
             if not helper.cancel():
                 helper.result()
+    if errors:
+        raise errors[min(errors)]  # the one that a single thread would have met
     return [results.pop(place) for place in range(len(pieces))]
 
 

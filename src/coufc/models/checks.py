@@ -60,7 +60,9 @@ def check_batch(batch: Any, data: Dataset) -> Array:
             f"'{data.samples[lacking[0]]}'. Give each one, or leave them out."
         )
     codes, names = pd.factorize(values)
-    return np.array([str(name) for name in names])[codes]
+    # A column of whole numbers turns to floats on the way through many a table.
+    whole = (int(x) if isinstance(x, float) and x.is_integer() else x for x in names.tolist())
+    return np.array([str(name) for name in whole])[codes]
 
 
 def check_view_weights(weights: Any, names: list[str]) -> Array:

@@ -52,7 +52,8 @@ class StableCoUFC(Estimator):
     max_iter : int
         The most sweeps of the factorisation.
     tol : float
-        Stop when a sweep gains at most this share of the objective; 0 never stops early.
+        Stop when a sweep gains at most this share of the objective, for each ten clusters; 0
+        never stops early.
     normalise : str, None, or a list or dict of them
         See ``coufc.normalise.schemes``. Every view is then scaled to total variance 1.
     dtype : "float32" or "float64"

@@ -5,8 +5,9 @@ The stages are fitted on a few thousand samples, the `landmarks`, in this order:
 1. `prepare` normalises each view by what it holds.
 2. `relate` makes the graph. It calls `reduce`, `batches`, `level`, `sharing`, `weigh`, and then
    `link` with `islands`.
-3. `partition` finds the clusters. It calls `focus`, `cut`, `mend`, `centres` and `structure`,
+3. `partition` finds the clusters. It calls `focus`, `cut`, `centres`, `mend` and `structure`,
    of which several ask `gaps` whether the samples thin out between two clusters.
+   Where the clusters are many and noisy, `polish` settles them on further samples.
 4. `atlas` indexes the landmarks, so that any sample finds its nearest.
 5. `factorise` finds the factors, and `trust` the confidence and, by `redraw`, the stability.
 

@@ -13,7 +13,7 @@ from coufc.cluster.members import indicator, overlaps
 from coufc.cluster.scores import adjusted_rand
 from coufc.core.dataset import Array
 from coufc.core.matrices import reciprocal, unit_rows
-from coufc.core.parallel import map_pieces
+from coufc.core.parallel import map_pieces, side_by_side
 from coufc.graph.spectrum import leading_eigenvectors
 from coufc.stable.gaps import find_gaps
 from coufc.stable.relate import Relations
@@ -94,9 +94,11 @@ def cut(relations: Relations, spectrum: Spectrum, n_clusters: int, seed: int) ->
         table = links_between(graph, fine)
         return [_settle(graph, _merge(table, k, power)[fine]) for power in _MERGE_POWERS]
 
-    found = map_pieces(by_fading, _FADES)
-    found += map_pieces(by_merging, sorted({min(k + k // 2 + 4, width), width}))
-    cuts, conductances = zip(*(each for part in found for each in part), strict=True)
+    counts = sorted({min(k + k // 2 + 4, width), width})
+    faded, merged = side_by_side(
+        lambda: map_pieces(by_fading, _FADES), lambda: map_pieces(by_merging, counts)
+    )
+    cuts, conductances = zip(*(each for part in faded + merged for each in part), strict=True)
     likeness = [sum(adjusted_rand(overlaps(a, b)) for b in cuts) for a in cuts]
     usual, tightest = np.argmax(likeness), np.argmin(conductances)
     gain = conductances[tightest] / (conductances[usual] + 1e-12)

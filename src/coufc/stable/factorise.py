@@ -108,10 +108,9 @@ def factorise(
     """Start at the clusters, and each view's specific factors at the groups that they leave."""
     start = _start(relations.views, labels, objective, seed)
     solver = _Solver(relations.reductions, relations.views, symmetric(links), objective, start)
-    sweeps = iter(solver)
-    solution = descend(
-        sweeps, objective.max_iter, objective.tol, objective.on_sweep, solver.squares
-    )
+    # Many factors creep on for long, at a cost that grows with the square of their number.
+    sweeps, tol = iter(solver), objective.tol * max(solver.k / 10, 1)
+    solution = descend(sweeps, objective.max_iter, tol, objective.on_sweep, solver.squares)
     return solver.fitted, solver.codes, solution
 
 

@@ -22,6 +22,7 @@ from coufc.stable.landmarks import (
 )
 from coufc.stable.partition import partition
 from coufc.stable.place import Placed, Stages
+from coufc.stable.polish import polish
 from coufc.stable.relate import Relations, relate
 from coufc.stable.trust import assess
 
@@ -62,7 +63,7 @@ def fit_and_place(data: Dataset, batches: Array | None, plan: Plan) -> tuple[Fit
 
     def fit_on(chosen: Array) -> tuple[Fit, Placed]:
         landmarks = prepare_landmarks(data, distinct, chosen, batches, plan.normalise, plan.seed)
-        fit = fit_stages(landmarks, plan)
+        fit = fit_stages(landmarks, data, batches, plan)
         return fit, fit.stages.place(data, distinct, batches)
 
     most = max(plan.n_landmarks or data.n_samples, _LANDMARKS_PER_CLUSTER * plan.n_clusters)
@@ -75,12 +76,13 @@ def fit_and_place(data: Dataset, batches: Array | None, plan: Plan) -> tuple[Fit
     return fit, placed
 
 
-def fit_stages(landmarks: Landmarks, plan: Plan) -> Fit:
+def fit_stages(landmarks: Landmarks, data: Dataset, batches: Array | None, plan: Plan) -> Fit:
     seed, given_weights = plan.seed, plan.view_weights
     surveyed = None if plan.n_clusters else survey(landmarks, given_weights, plan.n_neighbors, seed)
     k = surveyed.best if surveyed else plan.n_clusters
     relations = relate(landmarks, k, given_weights, plan.n_neighbors, seed)
     clusters = partition(landmarks, relations, k, seed, number_given=not surveyed)
+    clusters = polish(clusters, landmarks, relations, data, batches, seed)
     atlas = make_atlas(clusters.coordinates, relations.views, seed)
     near = atlas.search(clusters.coordinates, skip=1)
     factorised, assessed = side_by_side(

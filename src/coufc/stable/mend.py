@@ -14,6 +14,7 @@ _LEAST_PART = 5  # samples
 
 
 def mend(relations: Relations, labels: Array, seed: int) -> Array:
+    """Better labels, or the same array if there are none."""
     k = labels.max() + 1
     for _ in range(k // 2):
         table = links_between(relations.graph, labels)

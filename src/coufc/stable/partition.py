@@ -1,4 +1,4 @@
-"""From the landmarks' graph to their clusters: focus, cut, mend, refine, and say what was cut."""
+"""From the landmarks' graph to their clusters: focus, cut, refine, mend, and say what was cut."""
 
 from dataclasses import dataclass
 
@@ -33,8 +33,9 @@ def partition(
     space = fit_space(levelled, relations.weights, graph, relations.rank)
     coordinates, seen = space.apply(levelled)
     spectrum = find_spectrum(graph, k, seed)
-    labels = mend(relations, cut(relations, spectrum, k, seed), seed)
-    centres, labels = refine(coordinates, graph, labels)
+    centres, labels = refine(coordinates, graph, cut(relations, spectrum, k, seed))
+    if (mended := mend(relations, labels, seed)) is not labels:
+        centres, labels = refine(coordinates, graph, mended)
     structure = find_structure(landmarks, relations, labels, seed)
     if n_clusters == 1 or (structure == "none" and not number_given):
         centres, labels = refine(coordinates, graph, 0 * labels)

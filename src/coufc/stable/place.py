@@ -15,7 +15,7 @@ from coufc.stable.focus import Space
 from coufc.stable.landmarks import Distinct
 from coufc.stable.level import Levelling
 from coufc.stable.prepare import Preparation
-from coufc.stable.reduce import Reduced, Reduction
+from coufc.stable.reduce import Reduced, Reduction, reduce_rows
 from coufc.stable.trust import Trust, blanks
 
 _BLOCK_CELLS = 2**21
@@ -77,7 +77,7 @@ class Stages:
 
         def place_block(block: slice) -> None:
             part = data.take(rows[block])
-            views = self._reduce(part)
+            views = reduce_rows(self.preparations, self.reductions, part)
             if alignment and codes is not None:
                 views = alignment.apply(views, codes[block])
             placed.put(rows[block], self._place(views, part.present))
@@ -90,12 +90,6 @@ class Stages:
         placed.put(copies, placed.take(originals[copies]))
         return placed
 
-    def _reduce(self, data: Dataset) -> list[Reduced]:
-        stages = zip(self.preparations, self.reductions, data.views, data.present, strict=True)
-        return [
-            reduction.apply(prep.apply(view, present)) for prep, reduction, view, present in stages
-        ]
-
     def _admit(
         self, data: Dataset, rows: Array, batches: Array | None
     ) -> tuple[Alignment | None, Array | None]:
@@ -107,7 +101,9 @@ class Stages:
         for code, name in enumerate(names.tolist()):
             if name not in alignment.names:
                 members = rows[codes == code][:_MOST_TO_ADMIT]
-                alignment = alignment.admit(name, self._reduce(data.take(members)))
+                alignment = alignment.admit(
+                    name, reduce_rows(self.preparations, self.reductions, data.take(members))
+                )
         return alignment, np.array([alignment.names.index(name) for name in names], int)[codes]
 
     def _place(self, views: list[Reduced], present: Array) -> Placed:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import issparse
 
-from coufc.core.dataset import Array, Matrix
+from coufc.core.dataset import Array, Dataset, Matrix
 from coufc.core.matrices import column_squares, column_sums, row_squares
 from coufc.graph.components import orthonormal
-from coufc.stable.prepare import Depth, Prepared
+from coufc.stable.prepare import Depth, Preparation, Prepared
 
 _EXACT_UP_TO = 256  # columns
 _POWER_ITERATIONS = 4
@@ -55,6 +55,14 @@ class Reduction:
 def component_count(n_clusters: int) -> int:
     """Enough for the clusters, for what else a view holds, and to see where its noise begins."""
     return 2 * n_clusters + 20
+
+
+def reduce_rows(
+    preparations: list[Preparation], reductions: list[Reduction], data: Dataset
+) -> list[Reduced]:
+    """Prepare and reduce each view of some raw samples."""
+    stages = zip(preparations, reductions, data.views, data.present, strict=True)
+    return [reduction.apply(each.apply(view, present)) for each, reduction, view, present in stages]
 
 
 def fit_reduction(rows: Prepared, rank: int, depth: Depth | None, seed: int) -> Reduction:

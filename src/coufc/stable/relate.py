@@ -84,7 +84,8 @@ def relate(
         return [fit_levelling(views[v], reductions[v].width, k) for v in each_view]
 
     levellings, sharing = side_by_side(lambda: level(n_clusters), lambda: measure_sharing(views))
-    weights = weigh_views(reductions, views, levellings, sharing, given_weights)
+    heard = sharing if given_weights.all() else measure_sharing(views, given_weights > 0)
+    weights = weigh_views(reductions, views, levellings, heard, given_weights)
     n, islands, most = len(landmarks.rows), None, MOST_NEIGHBOURS
     if (
         landmarks.copies.mean() < _FEW_COPIES

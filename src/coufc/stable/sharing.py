@@ -1,6 +1,7 @@
 """What the views have in common: how well each is predicted by the others, out of sample."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -24,11 +25,15 @@ class Sharing:
     lone: Array  # whether the prediction is no better than chance
 
 
-def measure_sharing(views: list[Reduced]) -> Sharing:
-    """Ridge regression of each view's components on the others', leaving each sample out."""
+def measure_sharing(views: list[Reduced], heard: Array | None = None) -> Sharing:
+    """Ridge regression of each view's components on the others', leaving each sample out.
+
+    Only the views that ``heard`` marks predict the others; by default, all.
+    """
+    voices = views if heard is None else list(compress(views, heard))
 
     def measure(view: Reduced) -> tuple[float, bool]:
-        others = [other for other in views if other is not view]
+        others = [other for other in voices if other is not view]
         both = view.usable & np.any([other.usable for other in others], axis=0)
         if len(rows := spaced_rows(np.flatnonzero(both), MOST_SAMPLES)) < _LEAST_SAMPLES:
             return 0.0, False
