@@ -52,11 +52,7 @@ SWITCHES = {
         {"weigh_views": lambda views, *_: np.full(len(views), 1 / len(views))},
     ),
     "the views' own neighbours": ("stable.link", {"_OWN_SHARE": 0.0}),
-    "islands in few dimensions": ("stable.relate", {"flat_points": lambda *_: None}),
-    "islands in the graph": (
-        "stable.link",
-        {"linked_islands": lambda g: np.zeros(g.shape[0], int)},
-    ),
+    "islands": ("stable.relate", {"flat_points": lambda *_: None}),
     "mending": ("stable.partition", {"mend": lambda relations, labels, seed: labels}),
     "the choice among cuts": ("stable.cut", {"_FADES": cut._FADES[:1], "_MERGE_POWERS": ()}),
     "refinement by centres": ("stable.centres", {"_ROUNDS": 0}),

@@ -95,6 +95,6 @@ def _draw(curves: dict[str, dict[int, Cost]]) -> None:
             axes.loglog(list(costs), values, "o-", label=METHODS[method].title)
         axes.set(xlabel="Samples (3 views of 64 features)", ylabel=label)
         axes.grid(alpha=0.3)
-    figure.axes[0].legend(frameon=False)
+    figure.axes[1].legend(frameon=False, loc="lower right")
     (ROOT / "results").mkdir(exist_ok=True)
     figure.savefig(ROOT / "results" / "scaling.png", dpi=130)

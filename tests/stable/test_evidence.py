@@ -25,6 +25,7 @@ NOISE = {
     "narrow": lambda rng: rng.random((800, 2)),
     "skewed": lambda rng: rng.lognormal(size=(300, 40)),
     "yes or no": lambda rng: rng.random((400, 6)) < 0.4,
+    "few reads": lambda rng: count(rng, np.zeros(800, int), 10, 40),
     "reads": lambda rng: count(rng, np.zeros(300, int), 400, 2000),
 }
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from coufc.core.dataset import Array, Dataset
 from coufc.core.errors import InputError
-from coufc.core.parallel import own_threads
+from coufc.core.parallel import own_threads, side_by_side
 from coufc.models.base import Estimator, Task
 from coufc.models.checks import check_view_weights
 from coufc.models.features import cluster_contrasts
@@ -160,7 +160,10 @@ class StableCoUFC(Estimator):
         )
 
     def _findings(self, task: Task, fit: Fit, placed: Placed) -> dict[str, Any]:
-        data, evidence = task.data, find_evidence(fit, task.seed)
+        data = task.data
+        evidence, graph = side_by_side(
+            lambda: find_evidence(fit, task.seed), lambda: all_links(fit, placed)
+        )
         if names := evidence.confounded_batches:
             warnings.warn(
                 f"{len(names)} batch(es) cannot be told from a group ({', '.join(names[:5])}), "
@@ -172,7 +175,7 @@ class StableCoUFC(Estimator):
             "confidence": placed.confidence,
             "outliers": placed.strangeness > OUTLYING,
             "coordinates": placed.coordinates,
-            "graph": all_links(fit, placed),
+            "graph": graph,
             "levels": all_levels(fit, placed),
             "stability": fit.stability,
             "variance": evidence.variance,

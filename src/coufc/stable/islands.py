@@ -1,7 +1,6 @@
 """Find the parts of the data that no close neighbours connect, such as two rings."""
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
@@ -49,18 +48,3 @@ def flat_islands(points: Array) -> Array:
     sizes = np.bincount(islands)
     large = np.flatnonzero(sizes[islands] >= min(_LEAST_SHARE * n, sizes.max()))
     return renumber(islands[large[KDTree(points[large]).query(points)[1]]])
-
-
-def linked_islands(joint: csr_array) -> Array:
-    """Number each sample by its island among the strongest links of a directed graph."""
-    n, count = joint.shape[0], close_count(joint.shape[0])
-    if np.median(np.diff(joint.indptr)) < count:
-        return np.zeros(n, int)
-    rows = np.repeat(np.arange(n), np.diff(joint.indptr))
-    ranked = np.argsort(rows - joint.data.astype(np.float64) / 2)
-    close = ranked[np.arange(len(rows)) - joint.indptr[rows] < count]
-    links = csr_array((joint.data[close], (rows[close], joint.indices[close])), joint.shape)
-    islands = connected_components(links, directed=False)[1]
-    sizes = np.bincount(islands)
-    islands[sizes[islands] <= count] = sizes.argmax()  # samples with no links are no island
-    return renumber(islands)

@@ -7,10 +7,9 @@ from scipy.sparse import csr_array, issparse, vstack
 
 from coufc.core.dataset import Array, Matrix
 from coufc.core.matrices import reciprocal, row_squares, scale_rows, spaced_rows
-from coufc.core.parallel import map_pieces, row_blocks
+from coufc.core.parallel import map_pieces, row_blocks, side_by_side
 from coufc.graph.components import orthonormal
 from coufc.graph.exact import subtract_products
-from coufc.stable.islands import linked_islands
 from coufc.stable.level import Levelling, on_sphere
 from coufc.stable.prepare import Prepared
 from coufc.stable.reduce import Reduced, Reduction
@@ -98,7 +97,7 @@ def link_views(
     copies: Array,
     count: int,
     n_clusters: int,
-    islands: Array | None,
+    islands: Array,
 ) -> Links:
     """One symmetric graph, mostly of the neighbours over all views and partly of each one's own.
 
@@ -109,8 +108,9 @@ def link_views(
     own = own or [joint]
     shares = (_OWN_SHARE * weights).astype(np.float32)
     parts = (graph * share for graph, share in zip(own, shares, strict=True) if share)
-    graphs = [symmetric(sum(parts, joint * np.float32(1 - _OWN_SHARE))), symmetric(joint)]
-    islands = linked_islands(joint) if islands is None else islands
+    graphs = side_by_side(
+        lambda: symmetric(sum(parts, joint * np.float32(1 - _OWN_SHARE))), lambda: symmetric(joint)
+    )
     apart = 0 < islands.max() < n_clusters
     masses = np.sqrt(copies / copies.mean(), dtype=np.float32)
     for graph in graphs:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from coufc.core.dataset import Array
+from coufc.core.parallel import side_by_side
 from coufc.stable.centres import Centres, refine
 from coufc.stable.cut import Spectrum, cut, find_spectrum
 from coufc.stable.focus import Space, fit_space
@@ -28,11 +29,15 @@ def partition(
 ) -> Partition:
     """Noise is left in one cluster, unless the user gave the number."""
     graph, k = relations.graph, max(n_clusters, 2)  # only a cut can show whether there are gaps
-    stages = zip(relations.levellings, relations.views, strict=True)
-    levelled = [levelling.apply(view) for levelling, view in stages]
-    space = fit_space(levelled, relations.weights, graph, relations.rank)
-    coordinates, seen = space.apply(levelled)
-    spectrum = find_spectrum(graph, k, seed)
+
+    def focus() -> tuple[Space, Array, Array]:
+        stages = zip(relations.levellings, relations.views, strict=True)
+        levelled = [levelling.apply(view) for levelling, view in stages]
+        space = fit_space(levelled, relations.weights, graph, relations.rank)
+        return space, *space.apply(levelled)
+
+    spectrum, focused = side_by_side(lambda: find_spectrum(graph, k, seed), focus)
+    space, coordinates, seen = focused
     centres, labels = refine(coordinates, graph, cut(relations, spectrum, k, seed))
     if (mended := mend(relations, labels, seed)) is not labels:
         centres, labels = refine(coordinates, graph, mended)

@@ -86,11 +86,10 @@ def relate(
     levellings, sharing = side_by_side(lambda: level(n_clusters), lambda: measure_sharing(views))
     heard = sharing if given_weights.all() else measure_sharing(views, given_weights > 0)
     weights = weigh_views(reductions, views, levellings, heard, given_weights)
-    n, islands, most = len(landmarks.rows), None, MOST_NEIGHBOURS
-    if (
-        landmarks.copies.mean() < _FEW_COPIES
-        and (points := flat_points(views, weights)) is not None
-    ):
+    n, most = len(landmarks.rows), MOST_NEIGHBOURS
+    points = flat_points(views, weights) if landmarks.copies.mean() < _FEW_COPIES else None
+    islands = np.zeros(n, int)
+    if points is not None:
         # Such shapes may be curved: many neighbours, or levelled noise, would join them.
         islands, most = flat_islands(points), 2 * close_count(n)
         if islands.max() + 1 == n_clusters:
@@ -111,5 +110,5 @@ def relate(
         weights,
         likenesses,
         links,
-        islands is not None,
+        points is not None,
     )

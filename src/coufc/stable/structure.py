@@ -22,8 +22,9 @@ _FEW_VALUES = 12  # a column with no more distinct values is discrete
 def find_structure(landmarks: Landmarks, relations: Relations, labels: Array, seed: int) -> str:
     counted = np.flatnonzero(relations.weights).tolist()
     gap = relations.links.islands.any() or any(find_gaps(relations, labels))
+    schemes = [preparation.scaling.scheme for preparation in landmarks.preparations]
     # Answers on a scale have gaps between them even when they are given at random.
-    if gap and not all(is_discrete(landmarks.prepared[v]) for v in counted):
+    if gap and not all(is_discrete(landmarks.prepared[v], schemes[v]) for v in counted):
         return "clusters"
     rng = np.random.default_rng(seed)
     if not are_dependent([h for v in counted for h in _halves(landmarks, relations, v, rng)]):
@@ -40,10 +41,10 @@ def are_dependent(halves: list[Array]) -> bool:
     return min(chances, default=1) * len(chances) < _FALSE_DEPENDENCE and bool(chances)
 
 
-def is_discrete(view: Prepared) -> bool:
-    """Whether most columns take only a few values, and are not counts."""
-    if view.log_depth is not None:
-        return False
+def is_discrete(view: Prepared, scheme: str) -> bool:
+    """Whether most columns take only a few values, or are counts too few to hide their zeros."""
+    if scheme in ("reads", "counts"):
+        return view.log_depth is None
     rows = np.sort(to_dense(spaced_rows(view.values, 200)[:, :500]), axis=0)
     counts = np.count_nonzero(np.diff(rows, axis=0), axis=0) + 1
     return bool(np.mean(counts[counts > 1] <= _FEW_VALUES) > 0.5) if counts.max() > 1 else True
