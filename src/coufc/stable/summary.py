@@ -16,7 +16,7 @@ from coufc.stable.place import Placed
 from coufc.stable.variance import split_variance
 from coufc.stable.views import influence, support
 
-_LINKS = 5  # from each sample that is no landmark
+_LINKS = 4  # from each sample that is no landmark
 
 
 @dataclass(eq=False)
