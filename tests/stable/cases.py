@@ -83,6 +83,12 @@ def rare_among_many(rng):
 
 
 @case
+def rare_cells(rng):
+    groups = draw_groups(rng, (4000, 3000, 2000, 30))
+    return [csr_array(count(rng, groups, 800, 800))], groups
+
+
+@case
 def rings(rng):
     points, groups = make_circles(800, noise=0.04, factor=0.4, random_state=rng.integers(99))
     return [points, points @ rng.normal(size=(2, 10)) + rng.normal(0, 0.1, (800, 10))], groups
@@ -180,6 +186,12 @@ def adjacency(rng):
 def view_of_noise(rng):
     (view,), groups = plain(rng, widths=(20,))
     return [view, *(rng.normal(size=(len(view), width)) for width in (200, 15))], groups
+
+
+@case
+def mismatched_view(rng):
+    (*views, last), groups = plain(rng, widths=(30, 30, 50))
+    return [*views, rng.permutation(last)], groups
 
 
 @case

@@ -12,7 +12,8 @@ The stages are fitted on a few thousand samples, the `landmarks`, in this order:
 5. `factorise` finds the factors, and `trust` the confidence and, by `redraw`, the stability.
 
 If no number of clusters is given, `count` first chooses one on a graph of its own. `place` holds
-the fitted stages and applies them to all other samples, and to new ones. `summary` gathers what
+the fitted stages and applies them to all other samples, and to new ones; `rare` then
+looks for groups that the landmarks missed. `summary` gathers what
 the model reports, with `views` and `variance`.
 
 The dataclasses within `place.Stages` are saved by their fields' names, which are thus part of

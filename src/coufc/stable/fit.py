@@ -18,11 +18,11 @@ from coufc.stable.landmarks import (
     draw_landmarks,
     find_distinct,
     prepare_landmarks,
-    uncovered,
 )
 from coufc.stable.partition import partition
 from coufc.stable.place import Placed, Stages
 from coufc.stable.polish import polish
+from coufc.stable.rare import find_missed
 from coufc.stable.relate import Relations, relate
 from coufc.stable.trust import assess
 
@@ -70,7 +70,8 @@ def fit_and_place(data: Dataset, batches: Array | None, plan: Plan) -> tuple[Fit
     chosen = draw_landmarks(data, distinct, most, plan.seed)
     fit, placed = fit_on(chosen)
     # A random draw misses rare groups, which then lie far from all landmarks.
-    if len(missed := uncovered(placed.remoteness[distinct.rows], chosen, plan.seed)):
+    remoteness = placed.remoteness[distinct.rows]
+    if len(missed := find_missed(fit.stages, data, distinct.rows, remoteness, chosen, plan.seed)):
         del fit, placed  # to free their memory
         return fit_on(np.union1d(chosen, missed))
     return fit, placed

@@ -12,8 +12,6 @@ from coufc.normalise.learn import Normalise
 from coufc.stable.prepare import Preparation, Prepared, prepare
 
 _LEAST_OF_A_VIEW = 200  # landmarks that have it
-_LEAST_GROUP = 8  # fewer far samples are outliers, and not worth a second fit
-_FAR = 4.0  # times the step from the median to the 90% quantile of log distances
 
 
 @dataclass(eq=False)
@@ -73,18 +71,6 @@ def prepare_landmarks(
     facts = rows, distinct.keys[chosen], distinct.copies[chosen], data.present[:, rows]
     own_batches = None if batches is None else batches[rows]
     return Landmarks(*facts, own_batches, *prepare(data, rows, normalise, seed))
-
-
-def uncovered(remoteness: Array, chosen: Array, seed: int) -> Array:
-    """Some of the distinct samples that lie unusually far from the landmarks, if they are many."""
-    logs = np.log(remoteness + 1e-9)
-    middle, high = np.quantile(logs[chosen], [0.5, 0.9])
-    far = logs > middle + max(_FAR * (high - middle), 0.3)
-    far[chosen] = False
-    far = np.flatnonzero(far)
-    if len(far) < _LEAST_GROUP:
-        return far[:0]
-    return far[draw_rows(len(far), len(chosen) // 8, seed)]
 
 
 def row_keys(data: Dataset) -> Array:

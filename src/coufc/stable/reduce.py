@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from coufc.core.dataset import Array, Dataset, Matrix
-from coufc.core.matrices import column_squares, column_sums, row_squares
+from coufc.core.matrices import column_squares, column_sums, reciprocal, row_squares, scale_rows
 from coufc.graph.components import orthonormal
 from coufc.stable.prepare import Depth, Preparation, Prepared
 
@@ -50,6 +50,20 @@ class Reduction:
         shift = np.einsum("ij,ij->i", design, offsets[:, rank:] - 2 * products[:, rank:])
         rest = row_squares(values, np.float32) + shift - row_squares(scores, np.float32)
         return Reduced(scores, np.maximum(rest, 0) * rows.usable, rows.usable)
+
+    def scores_beyond(self, rows: Prepared, rank: int, seed: int) -> Array:
+        """The leading components of what ours leave of some rows, each scaled to length one."""
+        if self.width < 2 * len(self.spreads):  # too little is left to tell from noise
+            return np.empty((0, 0))
+        reduced, values = self.apply(rows), rows.values.copy()
+        factors = reciprocal(np.sqrt(reduced.rest)).astype(np.float32)
+        scale_rows(values, factors)
+        design = (
+            np.hstack([_design(rows, self.usual_depth), reduced.scores]) * factors[:, np.newaxis]
+        )
+        known = np.vstack([self.trend, self.directions.T])
+        found = find_components(values, design, known, rank, np.random.default_rng(seed))[0]
+        return values @ found - design @ (known @ found)
 
 
 def component_count(n_clusters: int) -> int:

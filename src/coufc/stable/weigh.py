@@ -26,8 +26,8 @@ def weigh_views(
 ) -> Array:
     """Weights that sum to 1: less for a view of much noise or few columns, times the user's.
 
-    A view that agrees with no other is muted if it is noise, or if it has a few columns beside a
-    view with many: its groups, by sex say, are then not what the views share.
+    A view that agrees with no other is muted if it is noise, if two others agree, or if it has a
+    few columns beside a view with many: its groups, by sex say, are not what the views share.
     """
     wide = np.array([reduction.width >= _FULL_WIDTH for reduction in reductions])
     reliable = np.maximum([levelling.reliability for levelling in levellings], _LEAST_RELIABILITY)
@@ -39,7 +39,8 @@ def weigh_views(
     peaks = np.array([r.spreads.max(initial=0) / (r.noise_edge or 1) for r in reductions])
     noise = wide & (peaks < _ABOVE_NOISE)
     outweighed = ~wide & (wide & ~noise & (given_weights > 0)).any()
-    weights *= np.where(sharing.lone & (noise | outweighed), _MUTED, 1)
+    outvoted = np.count_nonzero(wide & ~sharing.lone & (given_weights > 0)) > 1
+    weights *= np.where(sharing.lone & (noise | outweighed | outvoted), _MUTED, 1)
     weights = weights if weights.any() else given_weights
     return weights / weights.sum()
 
