@@ -26,6 +26,10 @@ class Levelling:
         return on_sphere(rows.scores @ self.axes, self.lift) * rows.usable[:, np.newaxis]
 
 
+def level_views(levellings: list[Levelling], views: list[Reduced]) -> list[Array]:
+    return [levelling.apply(view) for levelling, view in zip(levellings, views, strict=True)]
+
+
 def fit_levelling(rows: Reduced, width: int, n_clusters: int) -> Levelling:
     """Give a direction of spread ``s`` the length ``s / sqrt(s^2 + knee^2)``.
 

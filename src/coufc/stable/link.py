@@ -64,13 +64,14 @@ def view_likeness(
 
     In text, much lies beyond the leading components, so that counts too where it is affordable.
     """
-    values, usable = prepared.values, reduced.usable
-    levelled, sparse = reduced.scores @ levelling.axes, None
+    values, usable, sparse = prepared.values, reduced.usable, None
     if levelling.tail_gain and reduced.rest.any() and _cost(values) <= _TAIL_BUDGET:
         span = orthonormal(np.hstack([reduction.directions, reduction.trend.T]))
         gain, inside = np.float32(levelling.tail_gain), values @ span
         rest = gain**2 * np.maximum(row_squares(values) - row_squares(inside), 0)
-        rows = on_sphere(levelled, levelling.lift, rest) * usable[:, np.newaxis]
+        rows = (
+            on_sphere(reduced.scores @ levelling.axes, levelling.lift, rest) * usable[:, np.newaxis]
+        )
         factors = rows[:, -1:] * (gain / np.float32(levelling.lift))
         if issparse(values):
             sparse, inside = values.copy(), inside * factors

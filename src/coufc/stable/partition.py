@@ -8,6 +8,7 @@ from coufc.stable.centres import Centres, refine
 from coufc.stable.cut import Spectrum, cut, find_spectrum
 from coufc.stable.focus import Space, fit_space
 from coufc.stable.landmarks import Landmarks
+from coufc.stable.level import level_views
 from coufc.stable.mend import mend
 from coufc.stable.relate import Relations
 from coufc.stable.structure import find_structure
@@ -31,8 +32,7 @@ def partition(
     graph, k = relations.graph, max(n_clusters, 2)  # only a cut can show whether there are gaps
 
     def focus() -> tuple[Space, Array, Array]:
-        stages = zip(relations.levellings, relations.views, strict=True)
-        levelled = [levelling.apply(view) for levelling, view in stages]
+        levelled = level_views(relations.levellings, relations.views)
         space = fit_space(levelled, relations.weights, graph, relations.rank)
         return space, *space.apply(levelled)
 

@@ -13,7 +13,7 @@ from coufc.stable.centres import Centres, neighbours_votes
 from coufc.stable.factorise import Factorisation, stack
 from coufc.stable.focus import Space
 from coufc.stable.landmarks import Distinct
-from coufc.stable.level import Levelling
+from coufc.stable.level import Levelling, level_views
 from coufc.stable.prepare import Preparation
 from coufc.stable.reduce import Reduced, Reduction, reduce_rows
 from coufc.stable.trust import Trust, blanks
@@ -107,8 +107,7 @@ class Stages:
         return alignment, np.array([alignment.names.index(name) for name in names], int)[codes]
 
     def _place(self, views: list[Reduced], present: Array) -> Placed:
-        levelled = [each.apply(view) for each, view in zip(self.levellings, views, strict=True)]
-        coordinates, seen = self.space.apply(levelled)
+        coordinates, seen = self.space.apply(level_views(self.levellings, views))
         near = self.atlas.search(coordinates)
         closeness = self.centres.closeness(coordinates)
         votes = neighbours_votes(near.links, self.landmarks.labels)

@@ -10,6 +10,7 @@ from coufc.core.matrices import row_squares
 from coufc.core.parallel import map_pieces, row_blocks
 from coufc.stable.centres import fit_centres, neighbours_votes
 from coufc.stable.landmarks import Landmarks
+from coufc.stable.level import level_views
 from coufc.stable.partition import Partition
 from coufc.stable.reduce import reduce_rows
 from coufc.stable.relate import Relations
@@ -45,8 +46,7 @@ def polish(
         views = reduce_rows(landmarks.preparations, relations.reductions, data.take(rows[block]))
         if alignment and batches is not None:
             views = alignment.apply(views, np.searchsorted(alignment.names, batches[rows[block]]))
-        stages = zip(relations.levellings, views, strict=True)
-        return clusters.space.apply([levelling.apply(view) for levelling, view in stages])[0]
+        return clusters.space.apply(level_views(relations.levellings, views))[0]
 
     further = map_pieces(locate, row_blocks(len(rows), _BLOCK_ROWS))
     points = np.vstack([clusters.coordinates, *further])
