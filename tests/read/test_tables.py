@@ -1,25 +1,16 @@
 """The same table, however it was saved, and the messages for tables that are wrong."""
 
 import gzip
-import sys
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import io, sparse
 
 from coufc import InputError
-from coufc.core.matrices import to_dense
 from tests.read.conftest import needs_library
 from tests.read.conftest import read_by_id as read_dataset
+from tests.read.example import IDS, SHUFFLED, TABLE
 
-IDS = [f"s{number}" for number in range(1, 41)]
-TABLE = pd.DataFrame(
-    np.random.default_rng(0).normal(size=(40, 5)).round(3),
-    index=pd.Index(IDS, name="sample"),
-    columns=["alpha", "beta", "gamma", "delta", "epsilon"],
-)
-SHUFFLED = TABLE.sample(frac=1, random_state=0)
 CSV = TABLE.to_csv()
 BARE = TABLE.to_csv(index=False, header=False)
 NUMBERED = TABLE.set_axis(range(5), axis="columns")
@@ -104,49 +95,6 @@ def test_a_table_without_ids_keeps_its_first_row_and_column(read, form):
 
     assert dataset.sample_ids is None
     np.testing.assert_array_equal(dataset.views[0], TABLE)
-
-
-def save_market(path):
-    io.mmwrite(path, sparse.coo_array(SHUFFLED.T.to_numpy()))
-    path.with_suffix(".docs").write_text("\n".join(SHUFFLED.index))
-    path.with_suffix(".terms").write_text("\n".join(SHUFFLED.columns))
-
-
-SAVERS = {
-    "a.tsv.gz": lambda path: path.write_bytes(gzip.compress(SHUFFLED.to_csv(sep="\t").encode())),
-    "a.xlsx": SHUFFLED.to_excel,
-    "a.XLSX": lambda path: SHUFFLED.to_excel(path, startrow=2, startcol=1, engine="openpyxl"),
-    "a.parquet": SHUFFLED.to_parquet,
-    "a.pq": SHUFFLED.reset_index().to_parquet,
-    "a.h5ad": lambda path: pytest.importorskip("anndata").AnnData(SHUFFLED).write_h5ad(path),
-    "a.mtx": save_market,
-    "a.npy": lambda path: np.save(path, TABLE),
-    "a.npz": lambda path: np.savez(path, a=SHUFFLED, sample_ids=SHUFFLED.index.to_numpy(str)),
-    "sparse.npz": lambda path: sparse.save_npz(path, sparse.csc_array(TABLE)),
-    "a.mat": lambda path: io.savemat(path, {"a": TABLE.to_numpy()}),
-}
-
-
-@pytest.mark.parametrize("name", SAVERS)
-def test_every_format_gives_the_same_matrix(tmp_path, name):
-    needs_library(name)
-    SAVERS[name](tmp_path / name)
-
-    dataset = read_dataset([tmp_path / name])
-
-    np.testing.assert_array_equal(to_dense(dataset.views[0]), TABLE)
-    assert dataset.sample_ids is None or dataset.sample_ids.tolist() == IDS
-
-
-@pytest.mark.parametrize("name", [name for name in SAVERS if name != "a.XLSX"])
-def test_a_truncated_file_is_named(tmp_path, name):
-    path = tmp_path / name
-    needs_library(name)
-    SAVERS[name](path)
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-
-    with pytest.raises(InputError, match=name):
-        read_dataset([path])
 
 
 @pytest.mark.parametrize("header", ["id,x,z\n", "", ",x,z\n", "well,x,z\n"])
@@ -315,14 +263,6 @@ def test_columns_can_be_dropped_and_the_ids_named(read):
 
     assert dataset.sample_ids[0] == "w0"
     np.testing.assert_array_equal(dataset.views[0], TABLE)
-
-
-def test_a_missing_extra_says_how_to_install_it(tmp_path, monkeypatch):
-    (tmp_path / "a.xlsx").touch()
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
-
-    with pytest.raises(InputError, match=r"pip install 'coufc\[excel\]'"):
-        read_dataset([tmp_path / "a.xlsx"])
 
 
 def test_views_of_one_name_are_told_apart_by_folder(tmp_path):
